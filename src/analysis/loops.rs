@@ -1,0 +1,166 @@
+//! The natural loops of a function. `docs/loop-terminology.md` defines the terms.
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+
+use crate::ir::{Block, Dominators, Function, Value, id};
+
+id! {
+    /// A loop of one [`Loops`].
+    Loop, "loop"
+}
+
+#[derive(Clone)]
+struct LoopData {
+    parent: Option<Loop>,
+    children: Vec<Loop>,
+    /// The header first.
+    blocks: Vec<Block>,
+    depth: u32,
+}
+
+/// The loop forest. Loops, and the blocks of each, are in reverse postorder.
+#[derive(Clone, Default)]
+pub struct Loops {
+    loops: PrimaryMap<Loop, LoopData>,
+    innermost: SecondaryMap<Block, PackedOption<Loop>>,
+    top_level: Vec<Loop>,
+}
+
+impl Loops {
+    pub fn new(func: &Function, dominators: &Dominators) -> Self {
+        let mut forest = Self::default();
+        // A header dominates those of its inner loops, so a postorder meets them first.
+        for &header in dominators.postorder() {
+            let is_latch =
+                |&block: &Block| dominators.is_reachable(block) && dominators.dominates(header, block);
+            let latches: Vec<_> = func.predecessors(header).filter(is_latch).collect();
+            if !latches.is_empty() {
+                forest.discover(func, dominators, header, latches);
+            }
+        }
+        for &block in dominators.postorder().iter().rev() {
+            let Some(lp) = forest.loop_of(block) else { continue };
+            if forest.header(lp) == block {
+                let parent = forest.parent(lp);
+                forest.loops[lp].depth = parent.map_or(1, |parent| forest.depth(parent) + 1);
+                parent.map_or(&mut forest.top_level, |parent| &mut forest.loops[parent].children).push(lp);
+                forest.loops[lp].blocks.clear();
+            }
+            forest.add_block(block, lp);
+        }
+        forest
+    }
+
+    /// Walks back from the latches, stepping over the inner loops that are already known.
+    fn discover(&mut self, func: &Function, dominators: &Dominators, header: Block, mut pending: Vec<Block>) {
+        let lp =
+            self.loops.push(LoopData { parent: None, children: Vec::new(), blocks: vec![header], depth: 0 });
+        self.innermost[header] = lp.into();
+        while let Some(mut block) = pending.pop() {
+            match self.enclosing(block).last() {
+                None => self.innermost[block] = lp.into(),
+                Some(outermost) if outermost == lp => continue,
+                Some(outermost) => {
+                    self.loops[outermost].parent = Some(lp);
+                    block = self.header(outermost);
+                }
+            }
+            pending.extend(func.predecessors(block).filter(|&source| dominators.is_reachable(source)));
+        }
+    }
+
+    /// Records a new block as part of `lp` and of the loops around it.
+    pub fn add_block(&mut self, block: Block, lp: Loop) {
+        self.innermost[block] = lp.into();
+        let mut next = Some(lp);
+        while let Some(lp) = next {
+            self.loops[lp].blocks.push(block);
+            next = self.parent(lp);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.top_level.is_empty()
+    }
+
+    pub fn top_level(&self) -> &[Loop] {
+        &self.top_level
+    }
+
+    /// Every loop, each before the loops inside it.
+    pub fn preorder(&self) -> Vec<Loop> {
+        let (mut order, mut pending) = (Vec::new(), Vec::from_iter(self.top_level.iter().rev().copied()));
+        while let Some(lp) = pending.pop() {
+            order.push(lp);
+            pending.extend(self.children(lp).iter().rev());
+        }
+        order
+    }
+
+    /// The innermost loop that holds `block`.
+    pub fn loop_of(&self, block: Block) -> Option<Loop> {
+        self.innermost[block].expand()
+    }
+
+    /// The loops that hold `block`, from the innermost out.
+    pub fn enclosing(&self, block: Block) -> impl Iterator<Item = Loop> {
+        std::iter::successors(self.loop_of(block), |&lp| self.parent(lp))
+    }
+
+    pub fn parent(&self, lp: Loop) -> Option<Loop> {
+        self.loops[lp].parent
+    }
+
+    pub fn children(&self, lp: Loop) -> &[Loop] {
+        &self.loops[lp].children
+    }
+
+    /// 1 for a top-level loop.
+    pub fn depth(&self, lp: Loop) -> u32 {
+        self.loops[lp].depth
+    }
+
+    pub fn header(&self, lp: Loop) -> Block {
+        self.loops[lp].blocks[0]
+    }
+
+    /// Those of inner loops included.
+    pub fn blocks(&self, lp: Loop) -> &[Block] {
+        &self.loops[lp].blocks
+    }
+
+    pub fn contains(&self, lp: Loop, block: Block) -> bool {
+        self.enclosing(block).find(|&around| self.depth(around) <= self.depth(lp)) == Some(lp)
+    }
+
+    /// Whether `value` is defined outside the loop.
+    pub fn is_invariant(&self, func: &Function, lp: Loop, value: Value) -> bool {
+        value.as_inst().is_none_or(|inst| !self.contains(lp, func.block_of(inst)))
+    }
+
+    /// The source of each back edge.
+    pub fn latches(&self, func: &Function, lp: Loop) -> impl Iterator<Item = Block> {
+        func.predecessors(self.header(lp)).filter(move |&source| self.contains(lp, source))
+    }
+
+    /// The source of the only back edge.
+    pub fn latch(&self, func: &Function, lp: Loop) -> Option<Block> {
+        let mut latches = self.latches(func, lp);
+        latches.next().filter(|_| latches.next().is_none())
+    }
+
+    /// The only block outside the loop that branches to the header, if it has no other edge.
+    pub fn preheader(&self, func: &Function, lp: Loop) -> Option<Block> {
+        let mut entries = func.predecessors(self.header(lp)).filter(|&source| !self.contains(lp, source));
+        let entry = entries.next().filter(|_| entries.next().is_none())?;
+        (func.successors(entry).count() == 1 && !func[func.terminator(entry)].opcode.is_call())
+            .then_some(entry)
+    }
+
+    /// Each edge that leaves the loop, as its exiting block and its exit block.
+    pub fn exit_edges(&self, func: &Function, lp: Loop) -> impl Iterator<Item = (Block, Block)> {
+        let edges = self.blocks(lp).iter().flat_map(|&from| func.successors(from).map(move |to| (from, to)));
+        edges.filter(move |&(_, to)| !self.contains(lp, to))
+    }
+}

@@ -1,0 +1,158 @@
+//! Operand lists, and the use lists threaded through them.
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, SecondaryMap};
+
+use super::{Block, Inst, Value, id};
+
+/// Operand number `index` of `user`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Use {
+    pub user: Inst,
+    pub index: usize,
+}
+
+id!(Slot, "slot");
+
+#[derive(Clone, Copy)]
+struct Link {
+    /// `None` while the slot is in no use list.
+    user: PackedOption<Inst>,
+    prev: PackedOption<Slot>,
+    next: PackedOption<Slot>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Span {
+    start: u32,
+    len: u32,
+    capacity: u32,
+}
+
+/// A use list runs from the newest use to the oldest, as LLVM's does: the order of predecessors and
+/// of new phis in opt's output follows from that. Constants have no use lists.
+#[derive(Clone, Default)]
+pub(super) struct Operands {
+    values: Vec<Value>,
+    links: Vec<Link>,
+    spans: SecondaryMap<Inst, Span>,
+    inst_uses: SecondaryMap<Inst, PackedOption<Slot>>,
+    block_uses: SecondaryMap<Block, PackedOption<Slot>>,
+    arg_uses: Vec<PackedOption<Slot>>,
+}
+
+impl Operands {
+    pub fn new(arg_count: usize) -> Self {
+        Self { arg_uses: vec![None.into(); arg_count], ..Self::default() }
+    }
+
+    #[inline]
+    pub fn of(&self, inst: Inst) -> &[Value] {
+        let span = self.spans[inst];
+        &self.values[span.start as usize..][..span.len as usize]
+    }
+
+    pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> {
+        std::iter::successors(self.head(value), |slot| self.links[slot.index()].next.expand()).map(|slot| {
+            let user = self.links[slot.index()].user.unwrap();
+            Use { user, index: slot.index() - self.spans[user].start as usize }
+        })
+    }
+
+    /// An operand that is not `tracked` joins no use list.
+    #[inline]
+    pub fn push(&mut self, user: Inst, value: Value, tracked: bool) {
+        let span = self.spans[user];
+        if span.len == span.capacity {
+            self.grow(user, value);
+        }
+        let span = &mut self.spans[user];
+        let slot = (span.start + span.len) as usize;
+        span.len += 1;
+        self.fill(slot, user, value, tracked);
+    }
+
+    pub fn set(&mut self, at: Use, value: Value, tracked: bool) {
+        assert!(at.index < self.of(at.user).len(), "{at:?} does not exist");
+        let slot = self.spans[at.user].start as usize + at.index;
+        self.unlink(slot);
+        self.fill(slot, at.user, value, tracked);
+    }
+
+    pub fn truncate(&mut self, user: Inst, len: usize) {
+        let span = self.spans[user];
+        for index in len..span.len as usize {
+            self.unlink(span.start as usize + index);
+        }
+        self.spans[user].len = span.len.min(len as u32);
+    }
+
+    /// Extends the last span in place, and moves any other to the end with room to spare.
+    fn grow(&mut self, user: Inst, filler: Value) {
+        let old = self.spans[user];
+        let end = self.values.len() as u32;
+        let (start, capacity) = match old.len {
+            0 => (end, 1),
+            len if old.start + len == end => (old.start, len + 1),
+            len => (end, 2 * len),
+        };
+        let unlinked = Link { user: None.into(), prev: None.into(), next: None.into() };
+        self.values.resize((start + capacity) as usize, filler);
+        self.links.resize((start + capacity) as usize, unlinked);
+        self.spans[user] = Span { start, len: old.len, capacity };
+        if start != old.start {
+            for index in 0..old.len {
+                let (from, to) = ((old.start + index) as usize, (start + index) as usize);
+                let tracked = self.links[from].user.is_some();
+                self.unlink(from);
+                self.fill(to, user, self.values[from], tracked);
+            }
+        }
+    }
+
+    #[inline]
+    fn fill(&mut self, slot: usize, user: Inst, value: Value, tracked: bool) {
+        self.values[slot] = value;
+        if tracked && let Some(head) = self.head_mut(value) {
+            let next = std::mem::replace(head, Slot::new(slot).into());
+            self.links[slot] = Link { user: user.into(), prev: None.into(), next };
+            if let Some(next) = next.expand() {
+                self.links[next.index()].prev = Slot::new(slot).into();
+            }
+        }
+    }
+
+    fn unlink(&mut self, slot: usize) {
+        if self.links[slot].user.take().is_none() {
+            return;
+        }
+        let Link { prev, next, .. } = self.links[slot];
+        if let Some(next) = next.expand() {
+            self.links[next.index()].prev = prev;
+        }
+        if let Some(prev) = prev.expand() {
+            self.links[prev.index()].next = next;
+        } else if let Some(head) = self.head_mut(self.values[slot]) {
+            *head = next;
+        }
+    }
+
+    fn head(&self, value: Value) -> Option<Slot> {
+        match value {
+            Value::Inst(inst) => self.inst_uses[inst].expand(),
+            Value::Block(block) => self.block_uses[block].expand(),
+            Value::Arg(index) => self.arg_uses[index as usize].expand(),
+            Value::Const(_) => None,
+        }
+    }
+
+    #[inline]
+    fn head_mut(&mut self, value: Value) -> Option<&mut PackedOption<Slot>> {
+        match value {
+            Value::Inst(inst) => Some(&mut self.inst_uses[inst]),
+            Value::Block(block) => Some(&mut self.block_uses[block]),
+            Value::Arg(index) => Some(&mut self.arg_uses[index as usize]),
+            Value::Const(_) => None,
+        }
+    }
+}

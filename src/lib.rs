@@ -1,0 +1,5 @@
+//! A loop optimiser for textual LLVM IR. `docs/architecture.md` maps the code.
+
+pub mod analysis;
+pub mod ir;
+pub mod passes;

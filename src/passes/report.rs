@@ -1,0 +1,47 @@
+//! What passes say about one function. The caller prints it, in the order of the functions.
+
+use crate::ir::Md;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RemarkKind {
+    Passed,
+    Missed,
+    Analysis,
+    /// Shown whether or not remarks were asked for.
+    Warning,
+}
+
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub kind: RemarkKind,
+    pub pass: &'static str,
+    /// LLVM's name for it, where it has one: `Interchanged`.
+    pub name: &'static str,
+    /// A `DILocation`.
+    pub location: Option<Md>,
+    pub message: String,
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub wants_remarks: bool,
+    pub remarks: Vec<Remark>,
+    /// What printing passes wrote, for standard error.
+    pub text: Vec<u8>,
+}
+
+impl Report {
+    /// Counts an event for `-stats`, and words it only if someone will read it.
+    pub fn remark(
+        &mut self,
+        kind: RemarkKind,
+        pass: &'static str,
+        name: &'static str,
+        location: Option<Md>,
+        message: impl FnOnce() -> String,
+    ) {
+        if self.wants_remarks || kind == RemarkKind::Warning {
+            self.remarks.push(Remark { kind, pass, name, location, message: message() });
+        }
+    }
+}
