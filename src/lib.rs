@@ -1,5 +1,6 @@
 //! A loop optimiser for textual LLVM IR. `docs/architecture.md` maps the code.
 
 pub mod analysis;
+pub mod cli;
 pub mod ir;
 pub mod passes;

@@ -1,9 +1,24 @@
 //! The passes, and the machinery that runs them.
+//!
+//! A pass is a `fn(&mut Unit)` with a line in `registry.rs`. [`Pipeline::parse`] looks passes up,
+//! and [`Pipeline::run`] runs them.
 
+mod driver;
+mod failure;
+mod observer;
 mod options;
+mod pass;
+mod pipeline;
+mod registry;
 mod report;
 mod unit;
 
+pub use driver::Outcome;
+pub use failure::{Fault, PassError};
+pub use observer::{Effect, Event, Instruments, Observer};
 pub use options::Options;
+pub use pass::Pass;
+pub use pipeline::{Pipeline, PipelineError, Step};
+pub use registry::PASSES;
 pub use report::{Remark, RemarkKind, Report};
 pub use unit::Unit;

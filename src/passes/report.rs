@@ -1,5 +1,7 @@
 //! What passes say about one function. The caller prints it, in the order of the functions.
 
+use std::collections::BTreeMap;
+
 use crate::ir::Md;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +30,12 @@ pub struct Report {
     pub remarks: Vec<Remark>,
     /// What printing passes wrote, for standard error.
     pub text: Vec<u8>,
+    /// Files that printing passes want written: a name and the contents.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// How often each event happened, by pass and name.
+    pub counts: BTreeMap<(&'static str, &'static str), usize>,
+    /// Whether `optnone` kept a pass from running.
+    pub skipped_as_optnone: bool,
 }
 
 impl Report {
@@ -40,8 +48,16 @@ impl Report {
         location: Option<Md>,
         message: impl FnOnce() -> String,
     ) {
+        self.count(pass, name, 1);
         if self.wants_remarks || kind == RemarkKind::Warning {
             self.remarks.push(Remark { kind, pass, name, location, message: message() });
+        }
+    }
+
+    /// Counts events that deserve no remark, for `-stats`.
+    pub fn count(&mut self, pass: &'static str, name: &'static str, times: usize) {
+        if times > 0 {
+            *self.counts.entry((pass, name)).or_default() += times;
         }
     }
 }

@@ -1,0 +1,77 @@
+//! The command line: options, subcommands, files and terminals. No other module does I/O.
+
+mod arguments;
+pub mod error;
+pub mod files;
+mod opt;
+pub mod threads;
+
+use std::env;
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Args, Command};
+
+/// Each is a file here whose arguments derive [`Args`] and implement [`Run`]. The doc comment of
+/// the arguments is the subcommand's help. One line each: `Subcommand::new::<cc::Arguments>("cc")`.
+#[rustfmt::skip]
+const SUBCOMMANDS: &[Subcommand] = &[
+];
+
+/// A parsed command line that can be carried out.
+pub trait Run: Args {
+    /// The exit status for an error, a mistake in the arguments included.
+    const ERROR_STATUS: u8 = 1;
+
+    fn run(self) -> miette::Result<ExitCode>;
+}
+
+struct Subcommand {
+    name: &'static str,
+    describe: fn(Command) -> Command,
+    execute: fn(Command, Vec<OsString>) -> ExitCode,
+}
+
+impl Subcommand {
+    #[allow(dead_code)]
+    const fn new<T: Run>(name: &'static str) -> Self {
+        Self { name, describe: T::augment_args, execute: execute::<T> }
+    }
+}
+
+/// The whole of `rustopt`.
+pub fn main() -> ExitCode {
+    let mut words: Vec<_> = env::args_os().skip(1).collect();
+    match SUBCOMMANDS.iter().find(|known| words.first().is_some_and(|word| word == known.name)) {
+        Some(subcommand) => {
+            words.remove(0);
+            let command = Command::new(subcommand.name).bin_name(format!("rustopt {}", subcommand.name));
+            (subcommand.execute)(command, words)
+        }
+        None => execute::<opt::Arguments>(Command::new("rustopt"), words),
+    }
+}
+
+/// Every flag and subcommand, for help. A run builds only the part that it needs.
+fn full_command() -> Command {
+    let subcommands = SUBCOMMANDS.iter().map(|each| (each.describe)(Command::new(each.name)));
+    opt::Arguments::augment_args(Command::new("rustopt"))
+        .subcommands(subcommands)
+        .disable_help_subcommand(true)
+}
+
+/// Parses `words`, which lack the program's name, runs the result and shows any error.
+pub fn execute<T: Run>(command: Command, words: Vec<OsString>) -> ExitCode {
+    let result = match arguments::parse::<T>(command, words) {
+        Ok(parsed) => parsed.run(),
+        Err(message) => {
+            // Nothing can be said about a closed stream.
+            let _ = message.print();
+            return ExitCode::from(if message.use_stderr() { T::ERROR_STATUS } else { 0 });
+        }
+    };
+    result.unwrap_or_else(|report| {
+        error::show(&report);
+        ExitCode::from(T::ERROR_STATUS)
+    })
+}
