@@ -36,6 +36,19 @@ impl Int {
         }
     }
 
+    /// The low `width` bits of `bits`.
+    pub fn from_bits(width: u32, bits: u128) -> Self {
+        if width <= 64 { Self::new(width, bits as i128) } else { Self::from_big(width, &bits.into()) }
+    }
+
+    pub fn signed_min(width: u32) -> Self {
+        Self::from_big(width, &(BigInt::one() << (width - 1)))
+    }
+
+    pub fn signed_max(width: u32) -> Self {
+        Self::from_big(width, &((BigInt::one() << (width - 1)) - 1u8))
+    }
+
     pub fn width(&self) -> u32 {
         self.width
     }
@@ -44,10 +57,33 @@ impl Int {
         self.to_u64() == Some(0)
     }
 
+    pub fn is_one(&self) -> bool {
+        self.to_u64() == Some(1)
+    }
+
+    pub fn is_all_ones(&self) -> bool {
+        self.to_i64() == Some(-1)
+    }
+
     pub fn is_negative(&self) -> bool {
+        self.bit(self.width - 1)
+    }
+
+    /// Bit number `index`, which must be below the width.
+    pub fn bit(&self, index: u32) -> bool {
         match &self.bits {
-            Bits::Narrow(bits) => bits >> (self.width - 1) != 0,
-            Bits::Wide(bits) => bits.bit(u64::from(self.width - 1)),
+            Bits::Narrow(bits) => bits >> index & 1 != 0,
+            Bits::Wide(bits) => bits.bit(index.into()),
+        }
+    }
+
+    /// The low 128 bits.
+    pub fn low_bits(&self) -> u128 {
+        match &self.bits {
+            Bits::Narrow(bits) => (*bits).into(),
+            Bits::Wide(bits) => {
+                bits.iter_u64_digits().take(2).rev().fold(0, |high, digit| high << 64 | u128::from(digit))
+            }
         }
     }
 
@@ -76,5 +112,22 @@ impl Int {
 
     pub fn signed(&self) -> BigInt {
         if self.is_negative() { self.unsigned() - (BigInt::one() << self.width) } else { self.unsigned() }
+    }
+
+    /// The value read as signed or as unsigned.
+    pub fn value(&self, signed: bool) -> BigInt {
+        if signed { self.signed() } else { self.unsigned() }
+    }
+
+    /// Truncated, or extended by its sign or by zeros.
+    pub fn resize(&self, width: u32, signed: bool) -> Self {
+        let small = if signed { self.to_i64().map(i128::from) } else { self.to_u64().map(i128::from) };
+        small.map_or_else(|| Self::from_big(width, &self.value(signed)), |value| Self::new(width, value))
+    }
+}
+
+impl From<bool> for Int {
+    fn from(bit: bool) -> Self {
+        Self::new(1, bit.into())
     }
 }

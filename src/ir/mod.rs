@@ -13,6 +13,7 @@ mod constant;
 mod context;
 mod data_layout;
 mod dominators;
+pub mod fold;
 mod function;
 mod global;
 mod instruction;
