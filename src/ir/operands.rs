@@ -39,6 +39,8 @@ pub(super) struct Operands {
     inst_uses: SecondaryMap<Inst, PackedOption<Slot>>,
     block_uses: SecondaryMap<Block, PackedOption<Slot>>,
     arg_uses: Vec<PackedOption<Slot>>,
+    /// The phi operands that name each block. They do not count as uses.
+    phi_entries: SecondaryMap<Block, PackedOption<Slot>>,
 }
 
 impl Operands {
@@ -53,13 +55,21 @@ impl Operands {
     }
 
     pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> {
-        std::iter::successors(self.head(value), |slot| self.links[slot.index()].next.expand()).map(|slot| {
+        self.list_from(self.head(value))
+    }
+
+    pub fn phi_entries(&self, block: Block) -> impl Iterator<Item = Use> {
+        self.list_from(self.phi_entries[block].expand())
+    }
+
+    fn list_from(&self, head: Option<Slot>) -> impl Iterator<Item = Use> {
+        std::iter::successors(head, |slot| self.links[slot.index()].next.expand()).map(|slot| {
             let user = self.links[slot.index()].user.unwrap();
             Use { user, index: slot.index() - self.spans[user].start as usize }
         })
     }
 
-    /// An operand that is not `tracked` joins no use list.
+    /// A block that is not `tracked` is a phi's, and joins `phi_entries` instead of a use list.
     #[inline]
     pub fn push(&mut self, user: Inst, value: Value, tracked: bool) {
         let span = self.spans[user];
@@ -103,17 +113,23 @@ impl Operands {
         if start != old.start {
             for index in 0..old.len {
                 let (from, to) = ((old.start + index) as usize, (start + index) as usize);
-                let tracked = self.links[from].user.is_some();
-                self.unlink(from);
-                self.fill(to, user, self.values[from], tracked);
+                self.relocate(from, to);
             }
+        }
+    }
+
+    /// Moves an operand to another slot, keeping its place in its list.
+    fn relocate(&mut self, from: usize, to: usize) {
+        (self.values[to], self.links[to]) = (self.values[from], self.links[from]);
+        if self.links[from].user.take().is_some() {
+            self.bypass(from, Slot::new(to).into(), Slot::new(to).into());
         }
     }
 
     #[inline]
     fn fill(&mut self, slot: usize, user: Inst, value: Value, tracked: bool) {
         self.values[slot] = value;
-        if tracked && let Some(head) = self.head_mut(value) {
+        if let Some(head) = self.head_mut(value, tracked) {
             let next = std::mem::replace(head, Slot::new(slot).into());
             self.links[slot] = Link { user: user.into(), prev: None.into(), next };
             if let Some(next) = next.expand() {
@@ -123,17 +139,21 @@ impl Operands {
     }
 
     fn unlink(&mut self, slot: usize) {
-        if self.links[slot].user.take().is_none() {
-            return;
+        if self.links[slot].user.take().is_some() {
+            self.bypass(slot, self.links[slot].next, self.links[slot].prev);
         }
-        let Link { prev, next, .. } = self.links[slot];
+    }
+
+    /// Makes what comes before `slot` in its list lead to `forward`, and what comes after to `backward`.
+    fn bypass(&mut self, slot: usize, forward: PackedOption<Slot>, backward: PackedOption<Slot>) {
+        let (Link { prev, next, .. }, value) = (self.links[slot], self.values[slot]);
         if let Some(next) = next.expand() {
-            self.links[next.index()].prev = prev;
+            self.links[next.index()].prev = backward;
         }
         if let Some(prev) = prev.expand() {
-            self.links[prev.index()].next = next;
-        } else if let Some(head) = self.head_mut(self.values[slot]) {
-            *head = next;
+            self.links[prev.index()].next = forward;
+        } else if let Some(head) = self.head_mut(value, self.head(value) == Some(Slot::new(slot))) {
+            *head = forward;
         }
     }
 
@@ -147,10 +167,11 @@ impl Operands {
     }
 
     #[inline]
-    fn head_mut(&mut self, value: Value) -> Option<&mut PackedOption<Slot>> {
+    fn head_mut(&mut self, value: Value, tracked: bool) -> Option<&mut PackedOption<Slot>> {
         match value {
             Value::Inst(inst) => Some(&mut self.inst_uses[inst]),
-            Value::Block(block) => Some(&mut self.block_uses[block]),
+            Value::Block(block) if tracked => Some(&mut self.block_uses[block]),
+            Value::Block(block) => Some(&mut self.phi_entries[block]),
             Value::Arg(index) => Some(&mut self.arg_uses[index as usize]),
             Value::Const(_) => None,
         }

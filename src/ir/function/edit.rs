@@ -137,6 +137,15 @@ impl Function {
         self.push_operand(phi, predecessor);
     }
 
+    /// Removes entry number `entry` of `phi`, and returns its value. The last entry takes its place.
+    pub fn swap_remove_incoming(&mut self, phi: Inst, entry: usize) -> Value {
+        let (value, last) = (self.operand(phi, 2 * entry), self.operands(phi).len() - 2);
+        self.set_operand(phi, 2 * entry, self.operand(phi, last));
+        self.set_operand(phi, 2 * entry + 1, self.operand(phi, last + 1));
+        self.operands.truncate(phi, last);
+        value
+    }
+
     /// Keeps, in order, the entries of `phi` that `keep` accepts.
     pub fn retain_incoming(&mut self, phi: Inst, mut keep: impl FnMut(Value, Block) -> bool) {
         let kept = self.incoming(phi).filter(|&(value, block)| keep(value, block));
@@ -148,14 +157,19 @@ impl Function {
 
     /// Makes the phis of `block` take from `new` what they took from `old`.
     pub fn replace_phi_predecessor(&mut self, block: Block, old: Block, new: Block) {
-        for phi in self.phis(block).collect::<SmallVec<[_; 8]>>() {
-            self.map_operands(phi, |operand| (operand == old.into()).then_some(new.into()));
+        for phi in self.phi_list(block) {
+            for entry in self.entries_from(phi, old) {
+                self.set_operand(phi, 2 * entry + 1, new);
+            }
         }
     }
 
     /// Sends every edge from `block` to `old` to `new` instead. Phis are the caller's.
     pub fn replace_successor(&mut self, block: Block, old: Block, new: Block) {
-        self.map_operands(self.terminator(block), |operand| (operand == old.into()).then_some(new.into()));
+        let terminator = self.terminator(block);
+        for index in self.edges_to(terminator, old) {
+            self.set_operand(terminator, index, new);
+        }
     }
 
     /// Names a value, with a number appended if the name is taken. The empty name unnames it.

@@ -1,5 +1,7 @@
 //! The operands of particular opcodes, by what they mean.
 
+use smallvec::SmallVec;
+
 use super::Function;
 use crate::ir::{AttrList, Block, Context, Global, Inst, Intrinsic, Opcode, Position, Type, Use, Value};
 
@@ -19,7 +21,25 @@ impl Function {
     }
 
     pub fn incoming_from(&self, phi: Inst, predecessor: Block) -> Option<Value> {
-        self.incoming(phi).find(|&(_, block)| block == predecessor).map(|(value, _)| value)
+        self.entries_from(phi, predecessor).first().map(|&entry| self.operand(phi, 2 * entry))
+    }
+
+    /// Where [`Self::incoming`] has `predecessor`, in rising order. A wide phi is not searched.
+    pub fn entries_from(&self, phi: Inst, predecessor: Block) -> SmallVec<[usize; 2]> {
+        let width = self.incoming(phi).len();
+        let named = || self.operands.phi_entries(predecessor);
+        if width <= 8 || named().nth(width).is_some() {
+            let entries = self.incoming(phi).enumerate();
+            return entries.filter(|(_, entry)| entry.1 == predecessor).map(|(index, _)| index).collect();
+        }
+        let mut entries: SmallVec<_> = named().filter(|at| at.user == phi).map(|at| at.index / 2).collect();
+        entries.sort_unstable();
+        entries
+    }
+
+    /// The phis of `block`, in a list that outlives edits.
+    pub fn phi_list(&self, block: Block) -> SmallVec<[Inst; 8]> {
+        self.phis(block).collect()
     }
 
     /// Where a use reads its value: for a phi, at the end of the incoming block.
@@ -63,6 +83,18 @@ impl Function {
     pub fn jump_target(&self, block: Block) -> Option<Block> {
         let branch = self.try_terminator(block).filter(|&inst| self[inst].opcode == Opcode::Br)?;
         self.operand(branch, 0).as_block()
+    }
+
+    /// The operands of `terminator` that are `target`, in rising order. A wide switch is not searched.
+    pub fn edges_to(&self, terminator: Inst, target: Block) -> SmallVec<[usize; 2]> {
+        let operands = self.operands(terminator);
+        if operands.len() <= 16 || self.uses(target).nth(operands.len()).is_some() {
+            return (0..operands.len()).filter(|&index| operands[index] == target.into()).collect();
+        }
+        let mut edges: SmallVec<_> =
+            self.uses(target).filter(|at| at.user == terminator).map(|at| at.index).collect();
+        edges.sort_unstable();
+        edges
     }
 
     /// The source of the only edge into `block`.

@@ -1,0 +1,20 @@
+//! Edits that several passes share. Each leaves the function valid unless it says otherwise, and
+//! none updates an analysis.
+
+mod blocks;
+mod clone;
+mod edges;
+mod loops;
+mod ssa;
+
+pub use blocks::{
+    fold_single_entry_phis, merge_into_predecessor, remove_unreachable_blocks, replace_with_unreachable,
+    split_block,
+};
+pub use clone::{ValueMap, clone_blocks, remap, renew_alias_scopes};
+pub use edges::{
+    Phis, can_redirect, fold_constant_branch, remove_incoming, replace_with_jump, split_edge,
+    split_landing_pad, split_predecessors, target_for,
+};
+pub use loops::set_loop_id;
+pub use ssa::SsaUpdater;

@@ -1,0 +1,196 @@
+//! Repairs SSA form for a variable that has several definitions.
+//!
+//! A query walks back from the use to the definitions, imagines a phi in every block that it meets,
+//! drops those whose entries agree, and builds the rest (Aycock and Horspool). It needs no dominator
+//! tree, so it can run in the middle of an edit, once the edges are final.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::ir::{Block, Context, Function, Inst, InstData, Opcode, Position, Type, Use, Value};
+
+/// One variable. Give every definition before asking for a value. On a path with none it is `poison`.
+pub struct SsaUpdater {
+    ty: Type,
+    name: Vec<u8>,
+    definitions: FxHashMap<Block, Value>,
+    /// The value on entry to each block met so far. During a query, `Value::Block(b)` stands for the
+    /// imagined phi of `b`.
+    at_start: FxHashMap<Block, Value>,
+    inserted: Vec<Inst>,
+}
+
+impl SsaUpdater {
+    /// New phis get `name`.
+    pub fn new(ty: Type, name: impl AsRef<[u8]>) -> Self {
+        let (definitions, at_start) = Default::default();
+        Self { ty, name: name.as_ref().to_vec(), definitions, at_start, inserted: Vec::new() }
+    }
+
+    /// Says that the variable holds `value` at the end of `block`.
+    pub fn define(&mut self, block: Block, value: impl Into<Value>) {
+        self.definitions.insert(block, value.into());
+    }
+
+    /// The phis made so far, oldest first.
+    pub fn inserted_phis(&self) -> &[Inst] {
+        &self.inserted
+    }
+
+    /// The value at the end of `block`, if finding it takes no new phi or search. For debug records.
+    pub fn known_value(&self, block: Block) -> Option<Value> {
+        self.definitions.get(&block).or_else(|| self.at_start.get(&block)).copied()
+    }
+
+    pub fn value_at_end(&mut self, cx: &Context, func: &mut Function, block: Block) -> Value {
+        self.definitions.get(&block).copied().unwrap_or_else(|| self.value_at_start(cx, func, block))
+    }
+
+    pub fn value_at_start(&mut self, cx: &Context, func: &mut Function, block: Block) -> Value {
+        if !self.at_start.contains_key(&block) {
+            let region = self.explore(func, block);
+            self.drop_trivial_phis(cx, func, &region);
+            self.build_phis(func, &region);
+        }
+        self.at_start[&block]
+    }
+
+    /// Makes a use read the variable. It sees the definition of its own block only if that is an
+    /// earlier instruction of the block.
+    pub fn rewrite_use(&mut self, cx: &Context, func: &mut Function, at: Use) {
+        let block = func.block_of_use(at);
+        let is_earlier = |def: Inst| func.block_of(def) == block && func.precedes(def, at.user);
+        let sees_definition = func[at.user].opcode == Opcode::Phi
+            || self.definitions.get(&block).and_then(|value| value.as_inst()).is_some_and(is_earlier);
+        let value = if sees_definition {
+            self.value_at_end(cx, func, block)
+        } else {
+            self.value_at_start(cx, func, block)
+        };
+        if value != func.operand(at.user, at.index) {
+            func.set_operand(at.user, at.index, value);
+        }
+    }
+
+    /// Rewrites every use of `original`. Debug records cause no phi, so they may lose their value.
+    pub fn rewrite_uses(&mut self, cx: &Context, func: &mut Function, original: Inst) {
+        let (debug, real): (Vec<Use>, Vec<Use>) =
+            func.uses_and_debug(original).partition(|at| func.is_debug(at.user));
+        for at in real {
+            self.rewrite_use(cx, func, at);
+        }
+        for at in debug {
+            let value = self.known_value(func.block_of(at.user));
+            let is_ready = |value: &Value| match value.as_inst() {
+                Some(def) if func.block_of(def) == func.block_of(at.user) => func.precedes(def, at.user),
+                _ => true,
+            };
+            func.set_operand(at.user, at.index, value.filter(is_ready).unwrap_or_else(|| cx.poison(self.ty)));
+        }
+    }
+
+    /// Imagines a phi in each block that `start` needs, and lists them, predecessors first.
+    fn explore(&mut self, func: &Function, start: Block) -> Vec<Block> {
+        let (mut region, mut stack) = (Vec::new(), vec![(start, func.predecessors(start))]);
+        self.at_start.insert(start, start.into());
+        while let Some((block, sources)) = stack.last_mut() {
+            if let Some(source) = sources.find(|&source| self.known_value(source).is_none()) {
+                self.at_start.insert(source, source.into());
+                stack.push((source, func.predecessors(source)));
+            } else {
+                region.push(*block);
+                stack.pop();
+            }
+        }
+        region
+    }
+
+    fn drop_trivial_phis(&mut self, cx: &Context, func: &Function, region: &[Block]) {
+        let (mut remaining, ty) = (region.to_vec(), self.ty);
+        loop {
+            let before = remaining.len();
+            remaining.retain(|&block| {
+                let mut others = func
+                    .predecessors(block)
+                    .map(|source| self.resolve(source))
+                    .filter(|&value| value != block.into());
+                let first = others.next().unwrap_or_else(|| cx.poison(ty));
+                let is_needed = others.any(|value| value != first);
+                if !is_needed {
+                    self.at_start.insert(block, first);
+                }
+                is_needed
+            });
+            if remaining.len() == before {
+                return;
+            }
+        }
+    }
+
+    fn build_phis(&mut self, func: &mut Function, region: &[Block]) {
+        let first_new = self.inserted.len();
+        for &block in region.iter().rev() {
+            if self.at_start[&block] == block.into() {
+                let phi = self.existing_phi(func, block).unwrap_or_else(|| {
+                    let phi = func.create_inst(InstData::new(Opcode::Phi, self.ty), &[]);
+                    func.set_name(phi, &self.name);
+                    self.inserted.push(phi);
+                    func.place(phi, Position::Start(block));
+                    phi
+                });
+                self.at_start.insert(block, phi.into());
+            }
+        }
+        for &block in region {
+            self.resolve_start(block);
+        }
+        for index in first_new..self.inserted.len() {
+            let phi = self.inserted[index];
+            for source in predecessors_in_phi_order(func, func.block_of(phi)) {
+                func.add_incoming(phi, self.resolve(source), source);
+            }
+        }
+    }
+
+    /// A phi of `block` that already merges the right values.
+    fn existing_phi(&mut self, func: &Function, block: Block) -> Option<Inst> {
+        let sample = func.predecessors(block).find_map(|source| self.resolve(source).as_inst())?;
+        let is_candidate = |&user: &Inst| {
+            func[user].opcode == Opcode::Phi && func.block_of(user) == block && func[user].flags.is_empty()
+        };
+        let mut candidates = func.users(sample).filter(is_candidate);
+        candidates.find(|&phi| func.incoming(phi).all(|(value, source)| self.resolve(source) == value))
+    }
+
+    /// The value at the end of a block that is defined or explored.
+    fn resolve(&mut self, block: Block) -> Value {
+        self.definitions.get(&block).copied().unwrap_or_else(|| self.resolve_start(block))
+    }
+
+    /// Follows dropped phis to what replaced them, and shortens the path.
+    fn resolve_start(&mut self, block: Block) -> Value {
+        let (mut path, mut value) = (SmallVec::<[Block; 4]>::new(), Value::Block(block));
+        while let Value::Block(link) = value
+            && self.at_start[&link] != value
+        {
+            path.push(link);
+            value = self.at_start[&link];
+        }
+        self.at_start.extend(path.into_iter().map(|link| (link, value)));
+        value
+    }
+}
+
+/// The order of the block's older phis, if it has any that are complete.
+fn predecessors_in_phi_order(func: &Function, block: Block) -> SmallVec<[Block; 4]> {
+    let sources: SmallVec<[Block; 4]> = func.predecessors(block).collect();
+    let model = func.phis(block).nth(1).filter(|&phi| func.incoming(phi).len() == sources.len());
+    let ordered = model.map(|phi| func.incoming(phi).map(|entry| entry.1).collect::<SmallVec<_>>());
+    // In the middle of an edit, an older phi may still name blocks that no longer lead here.
+    let sorted = |blocks: &[Block]| {
+        let mut blocks = SmallVec::<[Block; 4]>::from_slice(blocks);
+        blocks.sort_unstable();
+        blocks
+    };
+    ordered.filter(|ordered| sorted(ordered) == sorted(&sources)).unwrap_or(sources)
+}
