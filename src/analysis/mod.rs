@@ -1,6 +1,9 @@
 //! Facts about one function. An analysis never edits.
 
+pub mod alias;
 mod cache;
+pub mod conditions;
+pub mod effects;
 pub mod loop_metadata;
 mod loops;
 

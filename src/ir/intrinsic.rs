@@ -103,6 +103,11 @@ impl Intrinsic {
         self >= Self::SMax
     }
 
+    /// Whether it is a `memcpy`, a `memmove` or a `memset`: destination, source, length, volatile.
+    pub fn fills_memory(self) -> bool {
+        (Self::MemCpy..=Self::MemSetInline).contains(&self)
+    }
+
     pub fn is_lifetime_marker(self) -> bool {
         matches!(self, Self::LifetimeStart | Self::LifetimeEnd)
     }
