@@ -3,6 +3,7 @@
 
 mod blocks;
 mod clone;
+mod dead;
 mod edges;
 mod loops;
 mod ssa;
@@ -12,6 +13,7 @@ pub use blocks::{
     split_block,
 };
 pub use clone::{ValueMap, clone_blocks, remap, renew_alias_scopes};
+pub use dead::{erase_if_dead, erase_with_operands};
 pub use edges::{
     Phis, can_redirect, fold_constant_branch, remove_incoming, replace_with_jump, split_edge,
     split_landing_pad, split_predecessors, target_for,
