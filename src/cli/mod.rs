@@ -5,6 +5,7 @@ pub mod error;
 pub mod files;
 mod opt;
 pub mod threads;
+pub mod tuning;
 
 use std::env;
 use std::ffi::OsString;

@@ -15,6 +15,8 @@ pub struct Options {
     pub interchange_min_depth: Option<u32>,
     /// `-loop-interchange-max-loop-nest-depth`
     pub interchange_max_depth: Option<u32>,
+    /// `-unroll-and-jam-count`
+    pub unroll_and_jam_count: Option<u32>,
     /// `-da-disable-delinearization-checks`
     pub trusts_subscripts: bool,
 }
