@@ -6,6 +6,7 @@ pub mod conditions;
 pub mod effects;
 pub mod loop_metadata;
 mod loops;
+pub mod scev;
 
 pub use crate::ir::Dominators;
 pub use cache::Analyses;

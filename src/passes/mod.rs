@@ -3,8 +3,12 @@
 //! A pass is a `fn(&mut Unit)` with a line in `registry.rs`. [`Pipeline::parse`] looks passes up,
 //! and [`Pipeline::run`] runs them.
 
+mod dce;
 mod driver;
+mod early_cse;
 mod failure;
+mod iteration_counts;
+mod licm;
 mod observer;
 mod options;
 mod pass;

@@ -44,9 +44,14 @@ impl Footprint {
             return Self::of_call(cx, func, inst);
         }
         let ordering = data.memory_access().and_then(|access| access.ordering);
+        let failure_ordering = data.memory_access().and_then(|access| access.failure_ordering);
         match (Location::of(cx, func, inst), data.opcode) {
             (Some(at), Opcode::Load) if ordering < Some(Ordering::Monotonic) => Self::at(at, ModRef::READ),
             (Some(at), Opcode::Store) if ordering < Some(Ordering::Monotonic) => Self::at(at, ModRef::WRITE),
+            // It orders only its own location. A load counts as a write, since it may see a new value.
+            (Some(at), _) if ordering == Some(Ordering::Monotonic) && failure_ordering <= ordering => {
+                Self::at(at, ModRef::all())
+            }
             _ if Effects::of(cx, func, inst).touches_memory() => Self::barrier(),
             _ => Self::default(),
         }

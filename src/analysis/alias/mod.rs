@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 
 pub(crate) use address::Address;
 pub use footprint::{Footprint, Location};
+pub(crate) use objects::argument_attribute;
 pub use objects::{Origin, is_captured_by, object_extent, underlying_object};
 pub use tags::Tags;
 

@@ -16,7 +16,7 @@ pub const MAX_BLOCKS: usize = 128;
 pub const MAX_INSTRUCTIONS: usize = 1024;
 pub const MAX_FACTS: usize = 32;
 /// How deep two expressions are compared, and a condition is taken apart.
-const MAX_DEPTH: u32 = 5;
+const MAX_DEPTH: u32 = 6;
 
 /// Values of type `i1`, each with what it is known to be.
 #[derive(Clone, Debug, Default)]

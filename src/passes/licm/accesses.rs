@@ -1,0 +1,94 @@
+//! What one loop does to memory, and the budget for asking about it.
+
+use std::cell::Cell;
+
+use super::Motion;
+use crate::analysis::alias::{Footprint, Horizon};
+use crate::analysis::effects::{Effects, ModRef};
+use crate::ir::{Block, Context, Function, Inst, Opcode};
+
+/// A loop with no more accesses than this can have every pair compared.
+pub const QUERIES_PER_ACCESS: usize = 256;
+
+pub struct Accesses {
+    /// In reverse postorder, inner loops included. Some may have left the loop since.
+    pub all: Vec<(Inst, Footprint)>,
+    /// Indices into `all`.
+    writers: Vec<usize>,
+    /// Those of all its instructions, except that an `invoke` unwinds along an edge.
+    pub effects: Effects,
+    budget: Cell<usize>,
+}
+
+impl Accesses {
+    pub fn new(cx: &Context, func: &Function, blocks: &[Block]) -> Self {
+        let mut accesses =
+            Self { all: Vec::new(), writers: Vec::new(), effects: Effects::empty(), budget: 0.into() };
+        accesses.refresh(cx, func, blocks);
+        accesses.budget.set((accesses.all.len() + blocks.len()) * QUERIES_PER_ACCESS);
+        accesses
+    }
+
+    /// Reads the loop again, after its addresses have changed.
+    pub fn refresh(&mut self, cx: &Context, func: &Function, blocks: &[Block]) {
+        self.all.clear();
+        self.writers.clear();
+        for inst in blocks.iter().flat_map(|&block| func.insts(block)) {
+            let effects = Effects::of(cx, func, inst);
+            self.effects |=
+                if func[inst].opcode == Opcode::Invoke { effects - Effects::MAY_THROW } else { effects };
+            if effects.contains(Effects::WRITES) {
+                self.writers.push(self.all.len());
+            }
+            if effects.touches_memory() {
+                self.all.push((inst, Footprint::of(cx, func, inst)));
+            }
+        }
+    }
+
+    /// Takes `cost` from the budget, and says whether there was that much.
+    pub fn spend(&self, cost: usize) -> bool {
+        self.budget.set(self.budget.get().saturating_sub(cost));
+        !self.is_spent()
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.budget.get() == 0
+    }
+}
+
+impl Motion<'_> {
+    /// Whether what `inst` reads is the same all through the loop.
+    pub(super) fn reads_fixed_memory(&self, inst: Inst) -> bool {
+        let read = Footprint::of(self.cx, self.func, inst);
+        let mut writers = self.accesses.writers.iter().map(|&index| &self.accesses.all[index]);
+        self.cx.attachment(self.func[inst].attachments, "invariant.load").is_some()
+            || writers.all(|writer| !self.access_by(writer, &read).contains(ModRef::WRITE))
+    }
+
+    /// Whether nothing else in the loop writes what `inst` writes, or reads it before `inst` has.
+    pub(super) fn writes_alone(&self, inst: Inst) -> bool {
+        let written = Footprint::of(self.cx, self.func, inst);
+        self.accesses.all.iter().filter(|other| other.0 != inst).all(|other| {
+            match self.access_by(other, &written) {
+                ModRef::READ => self.dominators.is_available_at(self.func, inst.into(), other.0),
+                access => access.is_empty(),
+            }
+        })
+    }
+
+    /// How an entry of [`Accesses::all`] may access any of `memory`, in any iteration.
+    pub(super) fn access_by(&self, (inst, footprint): &(Inst, Footprint), memory: &Footprint) -> ModRef {
+        if !self.accesses.spend(1) {
+            ModRef::all()
+        } else if self.is_still_inside(*inst) {
+            self.aliases.access_to_any(self.func, footprint, memory, ModRef::all(), Horizon::Loop(self.lp))
+        } else {
+            ModRef::empty()
+        }
+    }
+
+    pub(super) fn is_still_inside(&self, inst: Inst) -> bool {
+        self.func.has_inst(inst) && self.func.block_of(inst) != self.preheader
+    }
+}
