@@ -2,6 +2,8 @@
 
 pub mod analysis;
 pub mod cli;
+pub mod filecheck;
 pub mod ir;
+pub mod lit;
 pub mod passes;
 pub mod transform;

@@ -12,6 +12,12 @@ pub fn parse<T: Args>(command: Command, words: Vec<OsString>) -> Result<T, clap:
     T::from_arg_matches_mut(&mut command.try_get_matches_from_mut(words)?)
 }
 
+/// The options in the value of an environment variable, and then `words`.
+pub fn after_options_in(value: Option<OsString>, words: Vec<OsString>) -> Vec<OsString> {
+    let value = value.unwrap_or_default();
+    shlex::Shlex::new(&value.to_string_lossy()).map(OsString::from).chain(words).collect()
+}
+
 fn respell(command: &Command, words: Vec<OsString>) -> Vec<OsString> {
     let ends_at_positional = command.get_positionals().any(Arg::is_trailing_var_arg_set);
     let (mut respelled, mut words) = (Vec::new(), words.into_iter());

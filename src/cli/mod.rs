@@ -2,10 +2,13 @@
 
 mod arguments;
 pub mod error;
+mod filecheck;
 pub mod files;
+pub mod lit;
 mod opt;
 pub mod threads;
 pub mod tuning;
+pub mod update_checks;
 
 use std::env;
 use std::ffi::OsString;
@@ -17,12 +20,16 @@ use clap::{Args, Command};
 /// the arguments is the subcommand's help. One line each: `Subcommand::new::<cc::Arguments>("cc")`.
 #[rustfmt::skip]
 const SUBCOMMANDS: &[Subcommand] = &[
+    Subcommand::new::<filecheck::Arguments>("filecheck"),
+    Subcommand::new::<lit::Arguments>("lit"),
 ];
 
 /// A parsed command line that can be carried out.
 pub trait Run: Args {
     /// The exit status for an error, a mistake in the arguments included.
     const ERROR_STATUS: u8 = 1;
+    /// An environment variable with more options.
+    const OPTIONS_VARIABLE: Option<&str> = None;
 
     fn run(self) -> miette::Result<ExitCode>;
 }
@@ -34,7 +41,6 @@ struct Subcommand {
 }
 
 impl Subcommand {
-    #[allow(dead_code)]
     const fn new<T: Run>(name: &'static str) -> Self {
         Self { name, describe: T::augment_args, execute: execute::<T> }
     }
@@ -63,6 +69,7 @@ fn full_command() -> Command {
 
 /// Parses `words`, which lack the program's name, runs the result and shows any error.
 pub fn execute<T: Run>(command: Command, words: Vec<OsString>) -> ExitCode {
+    let words = arguments::after_options_in(T::OPTIONS_VARIABLE.and_then(env::var_os), words);
     let result = match arguments::parse::<T>(command, words) {
         Ok(parsed) => parsed.run(),
         Err(message) => {
