@@ -5,5 +5,7 @@ pub mod cli;
 pub mod filecheck;
 pub mod ir;
 pub mod lit;
+pub mod parser;
 pub mod passes;
+pub mod printer;
 pub mod transform;

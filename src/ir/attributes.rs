@@ -1,6 +1,8 @@
 //! Attributes of functions, calls, parameters and results.
 
-use super::{Context, Symbol, Type, id};
+use smallvec::SmallVec;
+
+use super::{AttributeKind, Context, Symbol, Type, id};
 
 id! {
     /// The interned attributes of one function, result or parameter.
@@ -62,11 +64,24 @@ impl AttrListData {
 }
 
 impl Context {
+    /// Puts `attributes` in opt's order. Of two with one name, the later wins.
     pub fn attr_set(&self, attributes: &[Attribute]) -> AttrSet {
-        self.attr_sets.intern_ref(attributes)
+        let rank = |attribute: &Attribute| {
+            let name = &self[attribute.name];
+            let quoted = matches!(attribute.value, AttributeValue::Quoted(_));
+            (quoted, AttributeKind::from_keyword(name).filter(|_| !quoted), name)
+        };
+        let mut sorted: SmallVec<[Attribute; 8]> = attributes.iter().rev().copied().collect();
+        sorted.sort_by_key(rank);
+        sorted.dedup_by_key(|attribute| rank(attribute));
+        self.attr_sets.intern_ref(&sorted[..])
     }
 
-    pub fn attr_list(&self, list: AttrListData) -> AttrList {
+    pub fn attr_list(&self, mut list: AttrListData) -> AttrList {
+        let len = list.params.iter().rposition(|&set| set != AttrSet::EMPTY).map_or(0, |last| last + 1);
+        if len < list.params.len() {
+            list.params = list.params[..len].into();
+        }
         self.attr_lists.intern(list)
     }
 

@@ -56,6 +56,18 @@ pub struct ConstExpr {
     pub operands: Box<[Const]>,
 }
 
+impl ConstKind {
+    /// The constants that this one is made of.
+    pub fn parts(&self) -> &[Const] {
+        match self {
+            Self::Aggregate(parts) | Self::Wrapped { operands: parts, .. } => parts,
+            Self::Expr(expression) => &expression.operands,
+            Self::Splat(part) | Self::Metadata(MdOperand::Const(part)) => std::slice::from_ref(part),
+            _ => &[],
+        }
+    }
+}
+
 impl Const {
     pub const FALSE: Self = Self(0);
     pub const TRUE: Self = Self(1);

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::{Mutex, PoisonError};
 
+use bitflags::bitflags;
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
@@ -35,6 +36,101 @@ impl Linkage {
     pub fn is_interposable(self) -> bool {
         matches!(self, Self::LinkOnce | Self::Weak | Self::Common | Self::ExternWeak)
     }
+
+    /// Whether no other module can name the global.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Private | Self::Internal)
+    }
+}
+
+keywords! {
+    /// Who outside its shared object sees a global, unless all do.
+    Visibility {
+        Hidden = "hidden",
+        Protected = "protected",
+    }
+}
+
+keywords! {
+    /// How a global crosses the boundary of a DLL.
+    DllStorage {
+        Import = "dllimport",
+        Export = "dllexport",
+    }
+}
+
+keywords! {
+    /// How a thread-local variable is reached, unless in the most general way.
+    TlsModel {
+        LocalDynamic = "localdynamic",
+        InitialExec = "initialexec",
+        LocalExec = "localexec",
+    }
+}
+
+keywords! {
+    /// Where a global's address does not matter.
+    UnnamedAddr {
+        Global = "unnamed_addr",
+        Local = "local_unnamed_addr",
+    }
+}
+
+keywords! {
+    /// How the linker chooses among comdats of one name.
+    ComdatSelection {
+        Any = "any",
+        ExactMatch = "exactmatch",
+        Largest = "largest",
+        NoDeduplicate = "nodeduplicate",
+        SameSize = "samesize",
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Comdat {
+    pub name: Symbol,
+    pub selection: ComdatSelection,
+}
+
+bitflags! {
+    /// What sanitizers are to do with a variable.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct Sanitizers: u8 {
+        const NO_ADDRESS = 1;
+        const NO_HWADDRESS = 1 << 1;
+        const MEMTAG = 1 << 2;
+        const ADDRESS_DYNINIT = 1 << 3;
+    }
+}
+
+impl Sanitizers {
+    pub const KEYWORDS: [(Self, &str); 4] = [
+        (Self::NO_ADDRESS, "no_sanitize_address"),
+        (Self::NO_HWADDRESS, "no_sanitize_hwaddress"),
+        (Self::MEMTAG, "sanitize_memtag"),
+        (Self::ADDRESS_DYNINIT, "sanitize_address_dyninit"),
+    ];
+}
+
+/// What a global tells the code generator and the linker.
+#[derive(Clone, Debug, Default)]
+pub struct Placement {
+    pub dso_local: bool,
+    pub visibility: Option<Visibility>,
+    pub dll_storage: Option<DllStorage>,
+    pub tls_model: Option<TlsModel>,
+    pub unnamed_addr: Option<UnnamedAddr>,
+    pub section: Option<Symbol>,
+    pub partition: Option<Symbol>,
+    pub code_model: Option<Symbol>,
+    pub comdat: Option<Comdat>,
+    pub sanitizers: Sanitizers,
+    /// A function's garbage collector.
+    pub gc: Option<Symbol>,
+    /// Data before and after a function's entry point.
+    pub prefix: Option<Const>,
+    pub prologue: Option<Const>,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +147,7 @@ pub struct GlobalData {
     pub attributes: AttrList,
     pub attachments: Attachments,
     pub intrinsic: Option<Intrinsic>,
+    pub placement: Placement,
 }
 
 #[derive(Clone, Debug)]
@@ -87,7 +184,20 @@ impl GlobalData {
             attributes,
             attachments: Attachments::NONE,
             intrinsic: Intrinsic::from_name(name),
+            placement: Placement::default(),
         }
+    }
+
+    /// The constants that its definition names, apart from those in a function's body.
+    pub fn constants(&self) -> impl Iterator<Item = Const> + use<> {
+        let own = match self.kind {
+            GlobalKind::Variable { initializer: constant, .. }
+            | GlobalKind::Function { personality: constant, .. } => constant,
+            GlobalKind::Alias { target: constant } | GlobalKind::IFunc { resolver: constant } => {
+                Some(constant)
+            }
+        };
+        [own, self.placement.prefix, self.placement.prologue].into_iter().flatten()
     }
 }
 

@@ -104,10 +104,52 @@ bitflags! {
         const CLEANUP = 1 << 20;
         const INALLOCA = 1 << 21;
         const SWIFTERROR = 1 << 22;
+        /// The last operand of a `catchswitch` is where it unwinds to.
+        const UNWINDS = 1 << 23;
 
         const FAST = 0x7f << 8;
         /// The promises that make the result poison when they are broken.
         const POISON_GENERATING = 0xff | Self::NNAN.bits() | Self::NINF.bits();
+    }
+}
+
+impl Flags {
+    /// The flags that follow an opcode, in the order in which opt prints them. A keyword that
+    /// stands for several comes before those.
+    pub const KEYWORDS: [(Self, &str); 16] = [
+        (Self::FAST, "fast"),
+        (Self::REASSOC, "reassoc"),
+        (Self::NNAN, "nnan"),
+        (Self::NINF, "ninf"),
+        (Self::NSZ, "nsz"),
+        (Self::ARCP, "arcp"),
+        (Self::CONTRACT, "contract"),
+        (Self::AFN, "afn"),
+        (Self::INBOUNDS.union(Self::NUSW), "inbounds"),
+        (Self::NUSW, "nusw"),
+        (Self::NUW, "nuw"),
+        (Self::NSW, "nsw"),
+        (Self::EXACT, "exact"),
+        (Self::DISJOINT, "disjoint"),
+        (Self::NNEG, "nneg"),
+        (Self::SAMESIGN, "samesign"),
+    ];
+
+    /// Those of [`Self::KEYWORDS`] that `opcode` takes.
+    pub fn allowed_for(opcode: Opcode) -> Self {
+        use Opcode::*;
+        match opcode {
+            Add | Sub | Mul | Shl | Trunc => Self::NUW | Self::NSW,
+            UDiv | SDiv | LShr | AShr => Self::EXACT,
+            Or => Self::DISJOINT,
+            ZExt | UIToFP => Self::NNEG,
+            ICmp => Self::SAMESIGN,
+            Gep => Self::INBOUNDS | Self::NUSW | Self::NUW,
+            FAdd | FSub | FMul | FDiv | FRem | FNeg | FCmp | FPTrunc | FPExt | Phi | Select | Call => {
+                Self::FAST
+            }
+            _ => Self::empty(),
+        }
     }
 }
 

@@ -7,6 +7,7 @@
 //! reaches the output may be sorted by them or come from iterating a hash table keyed by them.
 //! Ids inside a function ([`Inst`], [`Block`]) are deterministic.
 
+mod attribute_kind;
 mod attributes;
 mod builder;
 mod constant;
@@ -21,14 +22,19 @@ mod int;
 mod interner;
 mod intrinsic;
 mod layout;
+mod md_schema;
+mod md_store;
 mod metadata;
 mod module;
 mod names;
 mod opcode;
 mod operands;
+mod specialized;
 mod types;
 mod value;
+mod verifier;
 
+pub use attribute_kind::{AttributeKind, AttributePlace};
 pub use attributes::{AttrList, AttrListData, AttrSet, Attribute, AttributeValue};
 pub use builder::Builder;
 pub use constant::{Const, ConstData, ConstExpr, ConstKind};
@@ -36,7 +42,10 @@ pub use context::{Context, Symbol};
 pub use data_layout::DataLayout;
 pub use dominators::Dominators;
 pub use function::Function;
-pub use global::{Global, GlobalData, GlobalKind, Linkage};
+pub use global::{
+    Comdat, ComdatSelection, DllStorage, Global, GlobalData, GlobalKind, Linkage, Placement, Sanitizers,
+    TlsModel, UnnamedAddr, Visibility,
+};
 pub use instruction::{
     Align, Bundle, CallSite, CallSiteData, DebugKind, DebugLocation, DebugRecord, DebugRecordData, Detail,
     Flags, Indices, InstData, MemoryAccess, Ordering, Predicate, RmwOp,
@@ -44,12 +53,16 @@ pub use instruction::{
 pub use int::Int;
 pub use intrinsic::Intrinsic;
 pub use layout::Position;
+pub use md_schema::{FieldClass, FieldSchema, MdKind};
 pub use metadata::{Attachments, Md, MdBody, MdNode, MdOperand};
 pub use module::Module;
 pub use opcode::Opcode;
 pub use operands::Use;
+pub use specialized::{FieldValue, Fields, FieldsBuilder, SourceLocation};
 pub use types::{FloatKind, NamedType, NamedTypeData, Type, TypeData};
 pub use value::{Block, Inst, Value};
+pub(crate) use verifier::check_operation;
+pub use verifier::{Culprit, VerifyError, verify_function, verify_global, verify_module};
 
 /// Declares a dense 32-bit id.
 macro_rules! id {

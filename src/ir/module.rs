@@ -8,6 +8,8 @@ pub struct Module {
     /// The name in the `ModuleID` comment.
     pub identifier: Vec<u8>,
     pub source_filename: Option<Symbol>,
+    /// The lines of `module asm`.
+    pub assembly: Vec<Symbol>,
     /// The globals that are printed, in order.
     pub globals: Vec<Global>,
     /// The bodies of the defined functions, in the order of `globals`.

@@ -80,6 +80,8 @@ pub struct NamedTypeData {
     pub name: Option<Symbol>,
     /// A [`TypeData::Struct`], or `None` if the type is opaque.
     pub body: Option<Type>,
+    /// Whether it has a body, all of whose fields have a size.
+    pub sized: bool,
 }
 
 macro_rules! well_known_types {
@@ -169,6 +171,44 @@ impl Context {
             TypeData::Named(named) => &self[self.named_types[named].body.unwrap_or(ty)],
             ref data => data,
         }
+    }
+
+    /// Whether a value of this type can be kept in memory. Its size may be scalable.
+    pub fn is_sized(&self, ty: Type) -> bool {
+        match self[ty] {
+            TypeData::Void | TypeData::Label | TypeData::Metadata | TypeData::Token => false,
+            TypeData::Function { .. } => false,
+            TypeData::Array { element, .. } => self.is_sized(element),
+            TypeData::Struct { ref fields, .. } => fields.iter().all(|&field| self.is_sized(field)),
+            TypeData::Named(named) => self.named_types[named].sized,
+            _ => true,
+        }
+    }
+
+    /// The result, the parameters, and whether more arguments may follow, of a function type.
+    pub fn signature(&self, ty: Type) -> Option<(Type, &[Type], bool)> {
+        let TypeData::Function { result, ref params, variadic } = self[ty] else { return None };
+        Some((result, params, variadic))
+    }
+
+    /// The types that `ty` is made of: a named struct's fields, a function's result and parameters.
+    pub fn type_parts(&self, ty: Type) -> impl DoubleEndedIterator<Item = Type> {
+        let (first, rest) = match self.structure_of(ty) {
+            TypeData::Array { element, .. } | TypeData::Vector { element, .. } => (Some(*element), &[][..]),
+            TypeData::Struct { fields: types, .. } | TypeData::Target { types, .. } => (None, &types[..]),
+            TypeData::Function { result, params, .. } => (Some(*result), &params[..]),
+            _ => (None, &[][..]),
+        };
+        first.into_iter().chain(rest.iter().copied())
+    }
+
+    /// The type that an `extractvalue` with these indices yields.
+    pub fn member_type(&self, aggregate: Type, indices: &[u32]) -> Option<Type> {
+        indices.iter().try_fold(aggregate, |ty, &index| match *self.structure_of(ty) {
+            TypeData::Array { len, element } => (u64::from(index) < len).then_some(element),
+            TypeData::Struct { ref fields, .. } => fields.get(index as usize).copied(),
+            _ => None,
+        })
     }
 
     /// The type of field `index` of a struct, or of any element of an array or a vector.

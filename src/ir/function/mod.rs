@@ -232,6 +232,10 @@ impl Function {
         self.addressed_blocks.iter().find(|entry| entry.0 == label).map(|entry| entry.1)
     }
 
+    pub fn addressed_blocks(&self) -> &[(Symbol, Block)] {
+        &self.addressed_blocks
+    }
+
     pub fn is_address_taken(&self, block: Block) -> bool {
         self.addressed_blocks.iter().any(|entry| entry.1 == block)
     }
