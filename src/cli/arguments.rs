@@ -2,14 +2,28 @@
 
 use std::ffi::OsString;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, ArgAction, Args, Command};
+
+use crate::passes::PASSES;
 
 /// `words` lacks the program's name.
 pub fn parse<T: Args>(command: Command, words: Vec<OsString>) -> Result<T, clap::Error> {
     let mut command = T::augment_args(command).no_binary_name(true).args_override_self(true);
     command.build();
     let words = respell(&command, words);
-    T::from_arg_matches_mut(&mut command.try_get_matches_from_mut(words)?)
+    T::from_arg_matches_mut(&mut command.try_get_matches_from_mut(words).map_err(suggest_pipeline)?)
+}
+
+/// Old reports name each pass as a flag of its own.
+fn suggest_pipeline(mut error: clap::Error) -> clap::Error {
+    let word = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    if let Some(pass) = PASSES.iter().find(|pass| word.strip_prefix("--") == Some(pass.name)) {
+        let tip = format!("passes are named in a pipeline: '-passes={}'", pass.name);
+        error.remove(ContextKind::SuggestedArg);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 /// The options in the value of an environment variable, and then `words`.

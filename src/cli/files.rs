@@ -9,7 +9,10 @@ use std::path::{Path, PathBuf};
 use miette::{Report, Result, miette};
 
 use super::error;
+use crate::ir::Module;
+use crate::parser;
 
+pub const STDIN_NAME: &str = "<stdin>";
 /// As many symbolic links as Linux follows.
 const MAX_LINKS: usize = 40;
 
@@ -23,12 +26,20 @@ impl Input {
     pub fn read(path: &Path) -> Result<Self> {
         let (name, bytes) = if is_standard_stream(path) {
             let mut bytes = Vec::new();
-            ("<stdin>".into(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+            (STDIN_NAME.into(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
         } else {
             (path.display().to_string(), fs::read(path))
         };
         let bytes = bytes.map_err(|cause| miette!("cannot read '{name}': {cause}"))?;
         Ok(Self { name, bytes })
+    }
+
+    /// The verified module, which is named after the file.
+    pub fn parse_module(&self) -> Result<Module> {
+        let module = parser::parse(&self.bytes).map_err(|cause| {
+            self.error_at(cause.offset..cause.offset + cause.len, cause.message, cause.help)
+        })?;
+        Ok(Module { identifier: self.name.clone().into(), ..module })
     }
 
     /// An error that points at the bytes `span`.
@@ -71,6 +82,8 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
         Ok(mut existing) => match existing.metadata()? {
             // Devices and pipes have no contents to keep, and `/dev/stdout` may be a file in use.
             metadata if !metadata.is_file() || is_open_stream(path) => return fill(&mut existing),
+            // The superuser may open it all the same.
+            metadata if metadata.permissions().readonly() => return Err(io::Error::other("it is read-only")),
             metadata => Some(metadata.permissions()),
         },
         Err(cause) if cause.kind() == ErrorKind::NotFound => None,

@@ -1,14 +1,19 @@
 //! The command line: options, subcommands, files and terminals. No other module does I/O.
 
 mod arguments;
+mod cc;
 pub mod error;
 mod filecheck;
 pub mod files;
+mod html;
+mod install;
+mod job;
 pub mod lit;
 mod opt;
 pub mod threads;
 pub mod tuning;
 pub mod update_checks;
+mod watch;
 
 use std::env;
 use std::ffi::OsString;
@@ -17,11 +22,14 @@ use std::process::ExitCode;
 use clap::{Args, Command};
 
 /// Each is a file here whose arguments derive [`Args`] and implement [`Run`]. The doc comment of
-/// the arguments is the subcommand's help. One line each: `Subcommand::new::<cc::Arguments>("cc")`.
+/// the arguments is the subcommand's help.
 #[rustfmt::skip]
 const SUBCOMMANDS: &[Subcommand] = &[
+    Subcommand::new::<cc::Arguments>("cc"),
     Subcommand::new::<filecheck::Arguments>("filecheck"),
     Subcommand::new::<lit::Arguments>("lit"),
+    Subcommand::new::<install::Completions>("completions"),
+    Subcommand::new::<install::Man>("man"),
 ];
 
 /// A parsed command line that can be carried out.
@@ -55,16 +63,29 @@ pub fn main() -> ExitCode {
             let command = Command::new(subcommand.name).bin_name(format!("rustopt {}", subcommand.name));
             (subcommand.execute)(command, words)
         }
+        None if words.iter().any(|word| word == "-h" || word == "-help" || word == "--help") => {
+            execute::<opt::Arguments>(with_subcommands(), words)
+        }
         None => execute::<opt::Arguments>(Command::new("rustopt"), words),
     }
 }
 
-/// Every flag and subcommand, for help. A run builds only the part that it needs.
-fn full_command() -> Command {
+/// Only help needs this. A run builds just the command that it runs, which starts sooner.
+fn with_subcommands() -> Command {
     let subcommands = SUBCOMMANDS.iter().map(|each| (each.describe)(Command::new(each.name)));
-    opt::Arguments::augment_args(Command::new("rustopt"))
-        .subcommands(subcommands)
-        .disable_help_subcommand(true)
+    let command = Command::new("rustopt").subcommands(subcommands);
+    command.disable_help_subcommand(true).args_conflicts_with_subcommands(true)
+}
+
+/// Every subcommand, and every flag that has an effect.
+fn full_command() -> Command {
+    let reveal = |command: Command| {
+        command.mut_args(|arg| {
+            let is_inert = arg.is_hide_set() && arg.get_help().is_none();
+            arg.hide(is_inert)
+        })
+    };
+    reveal(opt::Arguments::augment_args(with_subcommands())).mut_subcommands(reveal)
 }
 
 /// Parses `words`, which lack the program's name, runs the result and shows any error.

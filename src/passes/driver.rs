@@ -9,7 +9,7 @@ use super::pass::Action;
 use super::pipeline::LOOP_FORMS;
 use super::{Effect, Event, Fault, Instruments, Options, PassError, Pipeline, Report, Step, Unit};
 use crate::analysis::Analyses;
-use crate::ir::{Context, Function, Module};
+use crate::ir::{Context, Function, Module, verify_function};
 
 /// Below this many instructions, waking threads costs more than it saves.
 const PARALLEL_THRESHOLD: usize = 2000;
@@ -146,13 +146,13 @@ impl<'a> FunctionRun<'a> {
 
     fn verify(&mut self) -> Result<(), Box<PassError>> {
         let Some(pass) = self.unverified_by.take() else { return Ok(()) };
-        catch_panic(|| Ok::<(), String>(()))
+        catch_panic(|| verify_function(self.cx, self.func))
             .and_then(|verdict| verdict.map_err(|error| Fault::InvalidIr(error.to_string())))
             .map_err(|fault| self.failure(pass, fault))
     }
 
     fn failure(&self, pass: &'static str, fault: Fault) -> Box<PassError> {
-        let function = String::from_utf8_lossy(&self.cx[self.cx[self.func.global()].name]).into_owned();
+        let function = self.func.display_name(self.cx).into_owned();
         Box::new(PassError { pass, function, fault })
     }
 }

@@ -13,6 +13,7 @@ mod observer;
 mod options;
 mod pass;
 mod pipeline;
+mod print;
 mod registry;
 mod report;
 mod unit;

@@ -1,9 +1,11 @@
 //! The hooks around each pass, on which dumps, timing, bisection and checks are built.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use super::{Report, Step};
 use crate::ir::{Context, Function};
+use crate::printer::print_function;
 
 /// How closely a run is watched. None of it changes what the passes do.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +24,18 @@ pub struct Event<'a> {
     pub step: &'a Step,
     /// As it is now.
     pub func: &'a Function,
+}
+
+impl<'a> Event<'a> {
+    pub fn function_name(self) -> Cow<'a, str> {
+        self.func.display_name(self.cx)
+    }
+
+    /// The function's text before and after the step, if they differ.
+    pub fn texts(self, effect: Effect) -> Option<(Vec<u8>, Vec<u8>)> {
+        let (before, after) = (print_function(self.cx, effect.before?), print_function(self.cx, self.func));
+        (before != after).then_some((before, after))
+    }
 }
 
 /// What a step did.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::ir::Md;
+use crate::ir::{Context, Md, SourceLocation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RemarkKind {
@@ -22,6 +22,12 @@ pub struct Remark {
     /// A `DILocation`.
     pub location: Option<Md>,
     pub message: String,
+}
+
+impl Remark {
+    pub fn source_location<'a>(&self, cx: &'a Context) -> Option<SourceLocation<'a>> {
+        cx.source_location(self.location?)
+    }
 }
 
 #[derive(Default)]

@@ -4,6 +4,7 @@
 mod edit;
 mod views;
 
+use std::borrow::Cow;
 use std::iter::successors;
 use std::ops::Index;
 
@@ -56,6 +57,11 @@ impl Function {
 
     pub fn global(&self) -> Global {
         self.global
+    }
+
+    /// The function's name without `@` or quotes, for messages.
+    pub fn display_name<'a>(&self, cx: &'a Context) -> Cow<'a, str> {
+        String::from_utf8_lossy(&cx[cx[self.global].name])
     }
 
     pub fn arg_types(&self) -> &[Type] {

@@ -58,13 +58,13 @@ impl Pipeline {
     }
 }
 
-/// Text that parses to the same steps, and that opt reads too if it has the passes.
+/// Text that parses to the same steps, grouped as opt would print it.
 impl fmt::Display for Pipeline {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let is_same_group = |left: &Step, right: &Step| left.pass.is_loop_pass() && right.pass.is_loop_pass();
         let groups = self.steps.chunk_by(is_same_group).filter(|group| !group[0].is_implied).map(|group| {
             let list = group.iter().map(Step::to_string).collect::<Vec<_>>().join(",");
-            if !group[0].pass.is_loop_pass() || FUNCTION_PASSES_IN_OPT.contains(&group[0].pass.name) {
+            if !group[0].pass.is_loop_pass() {
                 list
             } else if group.iter().any(|step| step.pass.name == "licm") {
                 format!("loop-mssa({list})")
@@ -76,8 +76,6 @@ impl fmt::Display for Pipeline {
         if list.is_empty() { Ok(()) } else { write!(f, "function({list})") }
     }
 }
-
-const FUNCTION_PASSES_IN_OPT: [&str; 2] = ["loop-fusion", "loop-distribute"];
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -120,8 +118,9 @@ impl Builder {
             split => split,
         };
         let pass = self.find(name).ok_or_else(|| self.unknown_pass(element))?;
-        let mut params = checked_params(pass, params, element)?;
-        params.extend(inherited.iter().filter(|param| pass.accepts(param)).cloned());
+        // The first value of a parameter counts, and the user's must beat the sequence's.
+        let inherited = inherited.iter().filter(|param| pass.accepts(param)).cloned();
+        let params: Vec<_> = inherited.chain(checked_params(pass, params, element)?).collect();
         match pass.expansion() {
             Some(text) => syntax::parse(text)
                 .and_then(|members| self.add_all(&members, &params))
@@ -182,3 +181,6 @@ fn closest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<
     let distances = candidates.map(|candidate| (strsim::osa_distance(word, candidate), candidate));
     distances.min().filter(|&(distance, _)| distance <= word.len().div_ceil(3)).map(|(_, found)| found)
 }
+
+#[cfg(test)]
+mod tests;

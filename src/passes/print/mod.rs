@@ -1,0 +1,5 @@
+//! Passes that show the shape of a function, in opt's formats. They change nothing.
+
+pub mod cfg;
+pub mod domtree;
+pub mod loops;
