@@ -2,6 +2,7 @@
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashSet;
 
 use crate::ir::{Block, Dominators, Function, Value, id};
 
@@ -20,6 +21,8 @@ struct LoopData {
 }
 
 /// The loop forest. Loops, and the blocks of each, are in reverse postorder.
+///
+/// A pass may keep a copy up to date as it edits. New blocks then come last, and erased ones stay listed.
 #[derive(Clone, Default)]
 pub struct Loops {
     loops: PrimaryMap<Loop, LoopData>,
@@ -80,6 +83,60 @@ impl Loops {
         }
     }
 
+    /// Records a block that was put on edges from `sources` to `target`.
+    pub fn add_block_on_edges(&mut self, block: Block, sources: &[Block], target: Block) {
+        let holds_a_source = |&lp: &Loop| sources.iter().any(|&source| self.contains(lp, source));
+        let home = self.enclosing(target).find(holds_a_source);
+        if let Some(lp) = home {
+            self.add_block(block, lp);
+        }
+    }
+
+    /// Makes another of the loop's blocks its header, as rotation does.
+    pub fn set_header(&mut self, lp: Loop, header: Block) {
+        let blocks = &mut self.loops[lp].blocks;
+        let index = blocks.iter().position(|&block| block == header).expect("the header is in the loop");
+        blocks.swap(0, index);
+    }
+
+    /// Records that the new block `outer_header` took over the entry edge and some back edges of
+    /// `inner`, which is thereby two loops. Returns the outer one.
+    pub fn separate(&mut self, func: &Function, inner: Loop, outer_header: Block) -> Loop {
+        let header = self.header(inner);
+        let (mut kept, mut pending) =
+            (FxHashSet::from_iter([header]), Vec::from_iter(self.latches(func, inner)));
+        while let Some(block) = pending.pop() {
+            if self.contains(inner, block) && kept.insert(block) {
+                pending.extend(func.predecessors(block));
+            }
+        }
+        self.add_block(outer_header, inner);
+        let outer = self.loops.push(self.loops[inner].clone());
+        self.set_header(outer, outer_header);
+        let siblings =
+            self.parent(inner).map_or(&mut self.top_level, |parent| &mut self.loops[parent].children);
+        siblings.iter_mut().filter(|sibling| **sibling == inner).for_each(|sibling| *sibling = outer);
+
+        for &block in &self.loops[outer].blocks {
+            if !kept.contains(&block) && self.innermost[block] == inner.into() {
+                self.innermost[block] = outer.into();
+            }
+        }
+        let (staying, leaving): (Vec<Loop>, Vec<Loop>) =
+            self.children(inner).iter().partition(|&&child| kept.contains(&self.header(child)));
+        for &child in &leaving {
+            self.loops[child].parent = Some(outer);
+        }
+        self.loops[outer].children = [&[inner], &leaving[..]].concat();
+        let data = &mut self.loops[inner];
+        (data.parent, data.children) = (Some(outer), staying);
+        data.blocks.retain(|block| kept.contains(block));
+        for deeper in self.preorder_from(&[inner]) {
+            self.loops[deeper].depth += 1;
+        }
+        outer
+    }
+
     pub fn is_empty(&self) -> bool {
         self.top_level.is_empty()
     }
@@ -90,7 +147,22 @@ impl Loops {
 
     /// Every loop, each before the loops inside it.
     pub fn preorder(&self) -> Vec<Loop> {
-        let (mut order, mut pending) = (Vec::new(), Vec::from_iter(self.top_level.iter().rev().copied()));
+        self.preorder_from(&self.top_level)
+    }
+
+    /// `roots` and the loops inside them, each after the loops inside it.
+    pub fn postorder_from(&self, roots: &[Loop]) -> Vec<Loop> {
+        let (mut order, mut pending) = (Vec::new(), roots.to_vec());
+        while let Some(lp) = pending.pop() {
+            order.push(lp);
+            pending.extend(self.children(lp));
+        }
+        order.reverse();
+        order
+    }
+
+    fn preorder_from(&self, roots: &[Loop]) -> Vec<Loop> {
+        let (mut order, mut pending) = (Vec::new(), Vec::from_iter(roots.iter().rev().copied()));
         while let Some(lp) = pending.pop() {
             order.push(lp);
             pending.extend(self.children(lp).iter().rev());
@@ -156,6 +228,22 @@ impl Loops {
         let entry = entries.next().filter(|_| entries.next().is_none())?;
         (func.successors(entry).count() == 1 && !func[func.terminator(entry)].opcode.is_call())
             .then_some(entry)
+    }
+
+    /// Whether `block` has an edge that leaves the loop.
+    pub fn is_exiting(&self, func: &Function, lp: Loop, block: Block) -> bool {
+        func.successors(block).any(|target| !self.contains(lp, target))
+    }
+
+    /// The blocks that the loop's edges leave to, each once.
+    pub fn exit_blocks(&self, func: &Function, lp: Loop) -> Vec<Block> {
+        let mut seen = FxHashSet::default();
+        self.exit_edges(func, lp).map(|edge| edge.1).filter(|&exit| seen.insert(exit)).collect()
+    }
+
+    /// Whether only the loop's own blocks branch to `exit`.
+    pub fn is_dedicated_exit(&self, func: &Function, lp: Loop, exit: Block) -> bool {
+        func.predecessors(exit).all(|source| self.contains(lp, source))
     }
 
     /// Each edge that leaves the loop, as its exiting block and its exit block.

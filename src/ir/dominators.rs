@@ -74,6 +74,11 @@ impl Dominators {
         self.nodes[block].enter
     }
 
+    /// How many blocks `block` dominates, itself included. They follow it in that preorder.
+    pub fn subtree_size(&self, block: Block) -> u32 {
+        self.nodes[block].size
+    }
+
     /// The reachable blocks, in a postorder of the control-flow graph.
     pub fn postorder(&self) -> &[Block] {
         &self.postorder

@@ -6,8 +6,16 @@ use super::Pass;
 #[rustfmt::skip]
 pub static PASSES: &[Pass] = &[
     // Canonical forms
+    Pass::function("mem2reg", "Promote stack slots to SSA values", super::mem2reg::run),
+    Pass::function("loop-simplify", "Give loops a preheader, one back edge and dedicated exits", super::loop_simplify::run),
+    Pass::function("lcssa", "Send values that leave a loop through phis in its exits", super::lcssa::run),
+    Pass::on_loops("loop-rotate", "Move each loop's exit test to the bottom", super::loop_rotate::run)
+        .with_params(&["header-duplication", "no-header-duplication", "prepare-for-lto", "no-prepare-for-lto"])
+        .keeping_loop_forms(),
 
     // Clean-up
+    Pass::function("instsimplify", "Replace instructions by constants or existing values", super::instsimplify::run),
+    Pass::function("simplifycfg", "Remove blocks and branches that decide nothing", super::simplifycfg::run),
     Pass::function("early-cse", "Reuse values that are already computed, loaded or stored", super::early_cse::run),
     Pass::function("dce", "Erase instructions that nothing depends on", super::dce::run),
 

@@ -48,7 +48,7 @@ pub fn clone_blocks(
         remap(func, copy, map);
     }
     renew_loop_ids(cx, func, &new_blocks);
-    renew_alias_scopes(cx, func, &new_insts, &new_insts);
+    renew_alias_scopes(cx, func, &new_insts, &new_insts, suffix);
     new_blocks
 }
 
@@ -70,13 +70,18 @@ fn renew_loop_ids(cx: &Context, func: &mut Function, blocks: &[Block]) {
 
 /// Makes a new alias scope for each that is declared among `declarations`, and has `insts` name it
 /// instead. A scope holds for one execution of its declaration, so two copies must not share one.
-pub fn renew_alias_scopes(cx: &Context, func: &mut Function, declarations: &[Inst], insts: &[Inst]) {
+pub fn renew_alias_scopes(
+    cx: &Context,
+    func: &mut Function,
+    declarations: &[Inst],
+    insts: &[Inst],
+    label: &str,
+) {
     let mut renewed = FxHashMap::default();
     for list in declarations.iter().filter_map(|&inst| declared_scopes(cx, func, inst)) {
         for &operand in cx.md_operands(list) {
             let MdOperand::Node(scope) = operand else { continue };
-            let domain = cx.md_operands(scope).get(1..2).unwrap_or_default();
-            renewed.entry(operand).or_insert_with(|| MdOperand::Node(cx.md_self_referential(domain)));
+            renewed.entry(operand).or_insert_with(|| MdOperand::Node(scope_like(cx, scope, label)));
         }
     }
     if renewed.is_empty() {
@@ -102,6 +107,16 @@ pub fn renew_alias_scopes(cx: &Context, func: &mut Function, declarations: &[Ins
             func.data_mut(inst).attachments = cx.attachments(&attachments);
         }
     }
+}
+
+/// A new scope in the domain of `model`, with `label` added to its name.
+fn scope_like(cx: &Context, model: Md, label: &str) -> Md {
+    let operands = cx.md_operands(model);
+    let name = match operands.get(2) {
+        Some(&MdOperand::String(name)) => cx.symbol([&cx[name], b":", label.as_bytes()].concat()),
+        _ => cx.symbol(label),
+    };
+    cx.md_self_referential(&[operands.get(1).copied().unwrap_or(MdOperand::Null), MdOperand::String(name)])
 }
 
 fn declared_scopes(cx: &Context, func: &Function, inst: Inst) -> Option<Md> {

@@ -1,13 +1,15 @@
 //! Edits that several passes share. Each leaves the function valid unless it says otherwise, and
 //! none updates an analysis.
 
+mod assumptions;
 mod blocks;
 mod clone;
 mod dead;
 mod edges;
-mod loops;
+mod metadata;
 mod ssa;
 
+pub use assumptions::{assume, ignore_bundle};
 pub use blocks::{
     fold_single_entry_phis, merge_into_predecessor, remove_unreachable_blocks, replace_with_unreachable,
     split_block,
@@ -18,5 +20,5 @@ pub use edges::{
     Phis, can_redirect, fold_constant_branch, remove_incoming, replace_with_jump, split_edge,
     split_landing_pad, split_predecessors, target_for,
 };
-pub use loops::set_loop_id;
+pub use metadata::{branch_weights, set_branch_weights, set_loop_id};
 pub use ssa::SsaUpdater;

@@ -21,7 +21,12 @@ impl Function {
     }
 
     pub fn incoming_from(&self, phi: Inst, predecessor: Block) -> Option<Value> {
-        self.entries_from(phi, predecessor).first().map(|&entry| self.operand(phi, 2 * entry))
+        // Either list may be very long, so search both in step. The shorter one is enough.
+        let mut pairs = self.incoming(phi).zip(self.operands.phi_entries(predecessor));
+        pairs.find_map(|((value, source), named)| match named.user == phi {
+            true => Some(self.operand(phi, named.index - 1)),
+            false => (source == predecessor).then_some(value),
+        })
     }
 
     /// Where [`Self::incoming`] has `predecessor`, in rising order. A wide phi is not searched.
