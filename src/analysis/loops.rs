@@ -161,7 +161,7 @@ impl Loops {
         order
     }
 
-    fn preorder_from(&self, roots: &[Loop]) -> Vec<Loop> {
+    pub fn preorder_from(&self, roots: &[Loop]) -> Vec<Loop> {
         let (mut order, mut pending) = (Vec::new(), Vec::from_iter(roots.iter().rev().copied()));
         while let Some(lp) = pending.pop() {
             order.push(lp);

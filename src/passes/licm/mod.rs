@@ -31,7 +31,8 @@ pub fn run(unit: &mut Unit) {
     let aliases = Aliases::new(cx, loops.clone());
     let (may_speculate, may_move_stores) =
         (!unit.has_param("no-allowspeculation"), !unit.has_param("no-promotion"));
-    for lp in innermost_first(&loops) {
+    let mut has_promoted = false;
+    for lp in loops.postorder_from(loops.top_level()) {
         let Some(preheader) = usable_preheader(cx, unit.func, &loops, lp) else { continue };
         let mut motion = Motion {
             cx,
@@ -49,22 +50,13 @@ pub fn run(unit: &mut Unit) {
         };
         motion.sink();
         motion.hoist();
-        if may_move_stores {
-            motion.promote();
-        }
+        has_promoted |= may_move_stores && motion.promote();
         motion.report_spent_budget();
     }
-}
-
-/// Each loop after those inside it, and siblings in the order in which they run.
-fn innermost_first(loops: &Loops) -> Vec<Loop> {
-    let (mut order, mut pending) = (Vec::new(), loops.top_level().to_vec());
-    while let Some(lp) = pending.pop() {
-        order.push(lp);
-        pending.extend(loops.children(lp));
+    if has_promoted {
+        // A promoted value may now flow out of an inner loop.
+        super::lcssa::run(unit);
     }
-    order.reverse();
-    order
 }
 
 fn usable_preheader(cx: &Context, func: &Function, loops: &Loops, lp: Loop) -> Option<Block> {

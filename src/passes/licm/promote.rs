@@ -96,16 +96,15 @@ impl Motion<'_> {
 
     /// `None` if an exit block is shared with other code, or can hold no store.
     fn dedicated_exits(&self) -> Option<Vec<(Block, Inst)>> {
-        let (func, mut seen) = (&*self.func, FxHashSet::default());
-        let exits = self.loops.exit_edges(func, self.lp).map(|edge| edge.1).filter(|&exit| seen.insert(exit));
+        let func = &*self.func;
         let anchor = |exit| {
-            let is_dedicated = func.predecessors(exit).all(|source| self.loops.contains(self.lp, source));
+            let is_dedicated = self.loops.is_dedicated_exit(func, self.lp, exit);
             let first = func
                 .insts(exit)
                 .find(|&inst| func[inst].opcode != Opcode::Phi && !func[inst].opcode.is_eh_pad());
             Some((exit, first.filter(|_| is_dedicated && self.can_insert_in(exit))?))
         };
-        exits.map(anchor).collect()
+        self.loops.exit_blocks(func, self.lp).into_iter().map(anchor).collect()
     }
 
     /// The accesses to what `store` writes, unless something else may write it too.

@@ -3,7 +3,7 @@
 
 ; CHECK-LABEL: Classifying expressions for: @f
 ; CHECK: {0,+,1}<nuw><nsw><%loop> U: [0,101) S: [0,101) Exits: 100 LoopDispositions: { %loop: Computable }
-; CHECK: {0,+,0,+,1}<%loop> {{.*}} Exits: 4950
+; CHECK: {0,+,0,+,1}<nuw><nsw><%loop> {{.*}} Exits: 4950
 ; CHECK: %wide = sext
 ; CHECK-NEXT: {0,+,1}<nuw><nsw><%loop>
 define void @f(i32 %m, i32 %n, i32 %s) {
