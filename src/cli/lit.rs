@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::ProgressBar;
-use miette::{IntoDiagnostic, Result, bail};
+use miette::{IntoDiagnostic, Result, bail, miette};
 use regex::{Regex, RegexBuilder};
 
 use super::{Run, filecheck, files};
 use crate::lit::{self, Config, Features, Outcome, Status, Tools};
 
-const DEFAULT_TIMEOUT: u64 = 60;
+const DEFAULT_TIMEOUT: f64 = 60.0;
 
 /// Run the RUN lines of tests, as LLVM's lit does
 ///
@@ -65,14 +65,16 @@ pub struct CommandArguments {
     feature: Vec<String>,
     /// The time limit for each test; 0 for none
     #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT)]
-    timeout: u64,
+    timeout: f64,
 }
 
 impl CommandArguments {
     pub fn config(&self, rustopt: PathBuf) -> Result<Config> {
         let mut config = default_config(rustopt);
         config.features = Features::new(&self.feature);
-        config.time_limit = (self.timeout > 0).then(|| Duration::from_secs(self.timeout));
+        let limit =
+            Duration::try_from_secs_f64(self.timeout).map_err(|cause| miette!("--timeout: {cause}"))?;
+        config.time_limit = (!limit.is_zero()).then_some(limit);
         if let Some(opt) = &self.opt_binary {
             // Commands run in another folder. A bare name is looked up in PATH.
             let is_bare = opt.components().count() == 1;
@@ -86,7 +88,7 @@ impl CommandArguments {
 /// What `rustopt lit` uses when it is given no option.
 pub fn default_config(rustopt: PathBuf) -> Config {
     let tools = Tools { opt: rustopt.clone(), rustopt, filecheck: filecheck::in_process };
-    Config { tools, features: Features::new(&[]), time_limit: Some(Duration::from_secs(DEFAULT_TIMEOUT)) }
+    Config { tools, features: Features::new(&[]), time_limit: Some(Duration::from_secs_f64(DEFAULT_TIMEOUT)) }
 }
 
 fn name_filter(pattern: &str) -> Result<Regex, regex::Error> {

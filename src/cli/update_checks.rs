@@ -14,7 +14,7 @@ use similar::TextDiff;
 use super::files::{self, Input};
 use super::lit::CommandArguments;
 use super::{Run, error, filecheck, threads};
-use crate::filecheck::update::{self, Header, Origin, Settings};
+use crate::filecheck::update::{self, Header, Origin, Settings, Updated};
 use crate::filecheck::{NamedText, Options};
 use crate::lit::{self, Config, Exit, Places, Program, Script, Shell, Watchdog};
 
@@ -86,25 +86,33 @@ impl Arguments {
         let name = &test.name;
         let header = Header::read(&test.bytes, &self.settings)
             .map_err(|error| on_line(&test, error.line, error.message))?;
-        let is_named = self.paths.iter().any(|named| named == path);
-        if let Some(reason) = reason_to_skip(&header, is_named && !self.update_only) {
-            let is_worth_saying = self.verbose || (is_named && !self.update_only);
-            let notes =
-                if is_worth_saying { format!("{name}: left alone: {reason}\n") } else { String::new() };
-            return Ok(Done { notes, ..Done::default() });
+        let is_asked_for = !self.update_only && self.paths.iter().any(|named| named == path);
+        let leave_alone = |reason: &str| {
+            let notes = (self.verbose || is_asked_for).then(|| format!("{name}: left alone: {reason}\n"));
+            Ok(Done { notes: notes.unwrap_or_default(), ..Done::default() })
+        };
+        if let Some(reason) = reason_to_skip(&header, is_asked_for) {
+            return leave_alone(reason);
         }
         let script = Script::parse(&test.bytes, &config.features)
             .map_err(|error| on_line(&test, error.line, error.message))?;
-        let runs = match capture_runs(&test, path, &script, &header, config, watchdog) {
-            Err(_) if script.unsupported.is_some() || script.is_expected_to_fail => {
-                let notes = format!("{name}: left alone: it does not run here, and is not expected to\n");
-                return Ok(Done { notes, ..Done::default() });
-            }
-            result => result?,
-        };
-        let updated = update::update(NamedText { name, bytes: &test.bytes }, &header, &runs)
-            .map_err(|error| on_line(&test, error.line, error.message))?;
-        let mut done = Done::default();
+        if !is_asked_for && (script.unsupported.is_some() || script.is_expected_to_fail) {
+            return leave_alone("it is not expected to pass here");
+        }
+        let runs = capture_runs(&test, path, &script, &header, config, watchdog)?;
+        if runs.is_empty() {
+            let reason = "no RUN line pipes IR from opt into FileCheck %s";
+            let help = "add a line such as '; RUN: opt -S -passes=licm < %s | FileCheck %s'";
+            let is_new = header.origin != Origin::Generated;
+            return if is_new { Err(miette!(help = help, "{name}: {reason}")) } else { leave_alone(reason) };
+        }
+        let updated = update::update(NamedText { name, bytes: &test.bytes }, &header, &runs);
+        self.deliver(path, &test, updated.map_err(|error| on_line(&test, error.line, error.message))?)
+    }
+
+    /// Writes the new text, or with `--check` compares it.
+    fn deliver(&self, path: &Path, test: &Input, updated: Updated) -> Result<Done> {
+        let (name, mut done) = (&test.name, Done::default());
         if updated.text == test.bytes {
             done.notes = if self.verbose { format!("{name}: fresh\n") } else { String::new() };
         } else if self.check {
@@ -149,13 +157,17 @@ fn capture_runs(
     let places = Places::new(path, scratch.path()).into_diagnostic()?;
     let mut shell = Shell::new(&config.tools, watchdog, &places.scratch, config.time_limit);
     shell.output_limit = MAX_OUTPUT_BYTES;
-    let mut runs = Vec::new();
+    let (mut runs, mut preparations) = (Vec::new(), Vec::<Vec<_>>::new());
     for run_line in &script.run_lines {
         let fail = |message| on_line(test, run_line.line, message);
         for (_, pipeline) in run_line.parse(&places).map_err(|error| fail(error.message))?.pipelines {
             let programs: Vec<_> =
                 pipeline.iter().map(|command| Program::of(command, &shell.folder)).collect();
             if let Some(options) = check_options(&programs, &places, &header.settings).map_err(fail)? {
+                // If one of these fails and matters, the pipeline that needs it fails too.
+                for preparation in preparations.drain(..) {
+                    shell.run_pipeline(&preparation);
+                }
                 let ran = shell.run_pipeline(&pipeline[..pipeline.len() - 1]);
                 if ran.exit != Exit::Success || ran.stdout.len() as u64 >= MAX_OUTPUT_BYTES {
                     let printed = if ran.stderr.is_empty() { &ran.stdout } else { &ran.stderr };
@@ -164,16 +176,11 @@ fn capture_runs(
                 }
                 runs.push(update::Run { line: run_line.line, options, output: ran.stdout });
             } else if !programs.iter().any(Program::is_filecheck) {
-                // If this fails and matters, a pipeline that we need will fail too.
-                shell.run_pipeline(&pipeline);
+                preparations.push(pipeline);
             }
         }
     }
     runs.retain(update::Run::prints_ir);
-    if runs.is_empty() {
-        let help = "add a line such as '; RUN: opt -S -passes=licm < %s | FileCheck %s'";
-        return Err(miette!(help = help, "{}: no RUN line pipes IR from opt into FileCheck %s", test.name));
-    }
     Ok(runs)
 }
 

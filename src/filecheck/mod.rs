@@ -14,7 +14,7 @@ mod regex;
 mod report;
 mod source;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub mod update;
 mod variables;
 mod verify;

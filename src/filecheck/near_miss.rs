@@ -45,7 +45,7 @@ impl<'a> NearMisses<'a> {
         } else if rest.starts_with(b"{") {
             "the only modifier is {LITERAL}, and a colon must follow it".into()
         } else if !suffix.is_empty()
-            || (stem.len() > 3 && !lead.trim_ascii().is_empty())
+            || (stem.contains("CHECK") && !lead.trim_ascii().is_empty())
             || rest.starts_with(b" :")
         {
             "a colon must come straight after it".into()
@@ -70,7 +70,8 @@ impl<'a> NearMisses<'a> {
                 let is_sibling = stem.starts_with(prefix) || stem.bytes().any(|byte| byte.is_ascii_digit());
                 let is_near =
                     prefix.len() > 3 && is_slip(&stem.to_ascii_uppercase(), &prefix.to_ascii_uppercase());
-                (is_near && !is_prose && !is_sibling).then(|| format!("{prefix}{suffix}"))
+                (is_near && !is_prose && !is_sibling)
+                    .then(|| format!("{prefix}{}", suffix.to_ascii_uppercase()))
             }
         })
     }
@@ -88,7 +89,9 @@ impl<'a> NearMisses<'a> {
 /// `CHECK-NEXT` gives `CHECK` and `-NEXT`; a word with no suffix that we know stays whole.
 fn split_suffix(word: &str) -> (&str, &str) {
     match word.rsplit_once('-') {
-        Some((stem, last)) if SUFFIXES.iter().any(|(name, _)| *name == last) => word.split_at(stem.len()),
+        Some((stem, last)) if SUFFIXES.iter().any(|(name, _)| name.eq_ignore_ascii_case(last)) => {
+            word.split_at(stem.len())
+        }
         _ => (word, ""),
     }
 }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::syntax::{Command, Redirection};
+use super::syntax::{Command, Redirection, Word};
 
 /// LLVM's `count N`: the input must have N lines.
 const COUNT_SCRIPT: &str =
@@ -54,14 +54,14 @@ pub struct Program {
 
 impl Program {
     pub fn of(command: &Command, folder: &Path) -> Self {
-        let expand = |word: &super::syntax::Word| {
+        let expand = |word: &Word| {
             let files = word.glob.as_ref().map(|pattern| matching_files(pattern, folder));
             files.filter(|files| !files.is_empty()).unwrap_or_else(|| vec![word.text.clone()])
         };
         let mut words = command.words.iter().flat_map(expand).peekable();
         let mut program = Self { name: "true".into(), ..Self::default() };
         while let Some(word) = words.next() {
-            if word == "not" || word == "!" {
+            if word == "not" {
                 program.must_crash |= words.next_if(|word| word == "--crash").is_some();
                 program.negations += 1;
             } else if word == "env" && words.peek().is_some_and(|next| next == "-u" || !is_option(next)) {

@@ -239,7 +239,8 @@ impl<'a> Shell<'a> {
             };
         }
         let [stdin, stdout, stderr] = streams;
-        let mut child = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
+        let child = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn();
+        let mut child = child.map_err(|cause| io::Error::other(format!("{}: {cause}", quote(&words[0]))))?;
         Ok(Box::new(move || match child.wait() {
             Ok(status) => status.code().map_or(Ending::Signal(status.signal().unwrap_or(0)), Ending::Status),
             Err(cause) => Ending::NotStarted(cause),

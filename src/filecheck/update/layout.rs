@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::output::defined_name;
 use super::prefixes::{Prefix, Prefixes};
+use super::settings::NOTE;
 use super::{Header, Origin, Settings, UpdateError};
 use crate::filecheck::directive::take_suffix;
 
@@ -173,6 +174,9 @@ impl Reader<'_> {
                     self.slot(SlotKind::GlobalsBefore);
                 }
                 self.function(name)?;
+            } else if line.text.strip_prefix("; ").is_some_and(|comment| comment.starts_with(NOTE)) {
+                // It counts only as the first line, where we write it.
+                self.at += 1;
             } else if !self.take_settings()? {
                 self.outside_functions();
             }

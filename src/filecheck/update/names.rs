@@ -3,6 +3,8 @@
 //! Old and new lines are compared with their variables blanked out. Where two lines pair up, the
 //! new one's variables inherit the old one's names. The rest are named after their values.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
@@ -13,6 +15,9 @@ use super::prefixes::Prefix;
 /// Stands for a variable in a [`Shape`].
 const HOLE: char = '\0';
 
+/// An old variable: its name, and how often that has been defined so far.
+type Old<'a> = (&'a str, usize);
+
 /// A line with holes, and what is in them.
 struct Shape<T> {
     text: String,
@@ -22,9 +27,9 @@ struct Shape<T> {
 /// Old names for variables, in the order in which they were found.
 #[derive(Default)]
 struct Inheritance<'a> {
-    pairs: Vec<(usize, &'a str)>,
-    names: FxHashMap<usize, &'a str>,
-    heirs: FxHashMap<&'a str, usize>,
+    pairs: Vec<(usize, Old<'a>)>,
+    names: FxHashMap<usize, Old<'a>>,
+    heirs: FxHashMap<Old<'a>, usize>,
 }
 
 /// A name for each variable.
@@ -47,7 +52,8 @@ pub fn choose(checks: &Checks, layout: &Layout) -> Vec<String> {
         checks,
         names: vec![String::new(); checks.variables.len()],
         globals: FxHashMap::default(),
-        locals: FxHashSet::default(),
+        locals: FxHashMap::default(),
+        lives: vec![0..0; checks.variables.len()],
     };
     let is_global = |variable: &usize| checks.variables[*variable].global.is_some();
     let globals: Vec<_> = (0..checks.variables.len()).filter(is_global).collect();
@@ -59,7 +65,7 @@ pub fn choose(checks: &Checks, layout: &Layout) -> Vec<String> {
             .copied()
             .filter(|variable| !is_global(variable))
             .collect();
-        naming.locals = FxHashSet::default();
+        naming.start_block(&locals);
         naming.name(&locals, inherited.iter());
     }
     naming.names
@@ -70,13 +76,14 @@ fn old_shapes<'a>(
     (function, prefix): (&str, Prefix),
     checks: &Checks,
     layout: &'a Layout,
-) -> Vec<Shape<&'a str>> {
+) -> Vec<Shape<Old<'a>>> {
     let is_reset = layout.slots.iter().take(1).any(|slot| slot.settings.reset_variable_names);
     let related =
         (0..checks.prefixes.names.len()).filter(|&other| checks.prefixes.share_a_run(prefix, other));
     let lines =
         std::iter::once(prefix).chain(related).find_map(|prefix| layout.old.get(&(function.into(), prefix)));
-    lines.filter(|_| !is_reset).into_iter().flatten().map(|line| old_shape(line)).collect()
+    let mut definitions = FxHashMap::default();
+    lines.filter(|_| !is_reset).into_iter().flatten().map(|line| old_shape(line, &mut definitions)).collect()
 }
 
 fn new_shape(pieces: &[Piece]) -> Shape<usize> {
@@ -93,7 +100,7 @@ fn new_shape(pieces: &[Piece]) -> Shape<usize> {
     Shape { text: normalised(&text), holes }
 }
 
-fn old_shape(mut pattern: &str) -> Shape<&str> {
+fn old_shape<'a>(mut pattern: &'a str, definitions: &mut FxHashMap<&'a str, usize>) -> Shape<Old<'a>> {
     let (mut text, mut holes) = (String::new(), Vec::new());
     while let Some((before, rest)) = pattern.split_once("[[") {
         let inside = rest.trim_start_matches('[');
@@ -103,8 +110,10 @@ fn old_shape(mut pattern: &str) -> Shape<&str> {
         if name.starts_with(|c: char| !c.is_ascii_digit())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         {
+            let count = definitions.entry(name).or_default();
+            *count += usize::from(name != block);
             text.push(HOLE);
-            holes.push(name);
+            holes.push((name, *count));
         }
         pattern = after;
     }
@@ -116,7 +125,7 @@ fn normalised(text: &str) -> String {
     text.trim().replace("%\0", "\0").replace("\0:", "\0")
 }
 
-fn inherit<'a>(old: &[Shape<&'a str>], new: &[Shape<usize>], checks: &Checks) -> Vec<(usize, &'a str)> {
+fn inherit<'a>(old: &[Shape<Old<'a>>], new: &[Shape<usize>], checks: &Checks) -> Vec<(usize, Old<'a>)> {
     let default = |variable: &usize| checks.variables[*variable].default_name.as_str();
     let by_shape =
         paired(old.iter().map(|line| &line.text).collect(), new.iter().map(|line| &line.text).collect());
@@ -128,17 +137,18 @@ fn inherit<'a>(old: &[Shape<&'a str>], new: &[Shape<usize>], checks: &Checks) ->
     // first those whose names agree too mends that, unless the values have been renamed.
     let by_name = paired(
         old.iter()
-            .map(|line| (&line.text, Vec::from_iter(line.holes.iter().map(|name| lasting_part(name)))))
+            .map(|line| (&line.text, Vec::from_iter(line.holes.iter().map(|(name, _)| lasting_part(name)))))
             .collect(),
         new.iter()
             .map(|line| (&line.text, Vec::from_iter(line.holes.iter().map(default).map(lasting_part))))
             .collect(),
     );
     let guided = Inheritance::from_pairs(&[by_name, by_shape].concat(), old, new);
-    let old_lines: FxHashSet<_> = old.iter().map(|line| (&line.text, line.holes.clone())).collect();
+    let old_lines: FxHashSet<_> =
+        old.iter().map(|line| (&line.text, Vec::from_iter(line.holes.iter().map(|old| old.0)))).collect();
     let unchanged = |inheritance: &Inheritance| {
         let name =
-            |variable: &usize| inheritance.names.get(variable).copied().unwrap_or_else(|| default(variable));
+            |variable: &usize| inheritance.names.get(variable).map_or_else(|| default(variable), |old| old.0);
         new.iter()
             .filter(|line| old_lines.contains(&(&line.text, line.holes.iter().map(name).collect())))
             .count()
@@ -161,7 +171,7 @@ fn paired<T: std::hash::Hash + Ord>(old: Vec<T>, new: Vec<T>) -> Vec<(usize, usi
 
 impl<'a> Inheritance<'a> {
     /// Lines that can stay whole go first.
-    fn from_pairs(pairs: &[(usize, usize)], old: &[Shape<&'a str>], new: &[Shape<usize>]) -> Self {
+    fn from_pairs(pairs: &[(usize, usize)], old: &[Shape<Old<'a>>], new: &[Shape<usize>]) -> Self {
         let holes = |&(old_line, new_line): &(usize, usize)| {
             new[new_line].holes.iter().copied().zip(old[old_line].holes.iter().copied())
         };
@@ -175,12 +185,12 @@ impl<'a> Inheritance<'a> {
         inheritance
     }
 
-    fn allows(&self, variable: usize, name: &str) -> bool {
-        self.names.get(&variable).map_or(!self.heirs.contains_key(name), |&own| own == name)
+    fn allows(&self, variable: usize, name: Old<'a>) -> bool {
+        self.names.get(&variable).map_or(!self.heirs.contains_key(&name), |&own| own == name)
     }
 
-    fn offer(&mut self, variable: usize, name: &'a str) {
-        if !self.names.contains_key(&variable) && !self.heirs.contains_key(name) {
+    fn offer(&mut self, variable: usize, name: Old<'a>) {
+        if !self.names.contains_key(&variable) && !self.heirs.contains_key(&name) {
             self.names.insert(variable, name);
             self.heirs.insert(name, variable);
             self.pairs.push((variable, name));
@@ -194,15 +204,31 @@ struct Naming<'a> {
     names: Vec<String>,
     /// The global variables that have each name.
     globals: FxHashMap<String, Vec<usize>>,
-    /// The names in the block in hand.
-    locals: FxHashSet<String>,
+    /// The names in the block in hand, each with the end of its variable's life.
+    locals: FxHashMap<String, usize>,
+    /// Where each local variable is first and last used, counting uses from the start of its block.
+    lives: Vec<Range<usize>>,
 }
 
 impl Naming<'_> {
+    fn start_block(&mut self, uses: &[usize]) {
+        self.locals = FxHashMap::default();
+        for (place, &variable) in uses.iter().enumerate() {
+            let life = &mut self.lives[variable];
+            *life = if life.end == 0 { place } else { life.start }..place + 1;
+        }
+    }
+
     /// Each gets its old name if that is free, or else its default, or else that with a new number.
-    fn name<'n>(&mut self, variables: &[usize], inherited: impl Iterator<Item = &'n (usize, &'n str)>) {
+    fn name<'n>(&mut self, variables: &[usize], inherited: impl Iterator<Item = &'n (usize, Old<'n>)>) {
         let checks = self.checks;
-        for &(variable, name) in inherited {
+        for &(variable, (name, _)) in inherited {
+            // Old lines may define a name again once they are done with it, and so may we.
+            if self.names[variable].is_empty()
+                && self.locals.get(name).is_some_and(|&end| end <= self.lives[variable].start)
+            {
+                self.locals.remove(name);
+            }
             self.offer(variable, name);
         }
         for &variable in variables {
@@ -227,7 +253,8 @@ impl Naming<'_> {
             other.global != own.global && self.checks.prefixes.share_a_run(own.prefix, other.prefix)
         };
         let is_taken = || {
-            self.locals.contains(name) || self.globals.get(name).is_some_and(|all| all.iter().any(clashes))
+            self.locals.contains_key(name)
+                || self.globals.get(name).is_some_and(|all| all.iter().any(clashes))
         };
         if !self.names[variable].is_empty() || is_taken() {
             return;
@@ -236,7 +263,7 @@ impl Naming<'_> {
         if own.global.is_some() {
             self.globals.entry(name.into()).or_default().push(variable);
         } else {
-            self.locals.insert(name.into());
+            self.locals.insert(name.into(), self.lives[variable].end);
         }
     }
 }
