@@ -63,15 +63,10 @@ impl Closer<'_> {
         let mut spare = Vec::new();
         while let Some(inst) = pending.pop() {
             for phi in self.close_value(inst) {
-                // An exit that is not dedicated may lie in another loop, which the phi then leaves too.
-                let home = self.func.block_of(phi);
                 if !self.func.is_used(phi) {
                     spare.push(phi);
-                } else if self
-                    .loops
-                    .loop_of(home)
-                    .is_some_and(|other| !self.loops.contains(other, self.loops.header(lp)))
-                {
+                } else {
+                    // The phi may be in another loop, which it then leaves too.
                     pending.push(phi);
                 }
             }
@@ -130,7 +125,7 @@ impl Closer<'_> {
             self.func.set_operand(at.user, at.index, value);
         }
         self.follow_with_debug_records(lp, inst, |block| only_phi.or_else(|| updater.known_value(block)));
-        [updater.inserted_phis(), &phis].concat()
+        [&phis, updater.inserted_phis()].concat()
     }
 
     /// The exits that get a phi for `inst`.

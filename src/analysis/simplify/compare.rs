@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use super::{Simplifier, is_never_null};
 use crate::analysis::alias::Address;
 use crate::analysis::conditions::{Conditions, as_comparison};
-use crate::ir::fold::word;
-use crate::ir::{ConstKind, InstData, Int, Intrinsic, Opcode, Predicate, Type, Value};
+use crate::ir::fold::{integer, word};
+use crate::ir::{Const, ConstKind, InstData, Int, Intrinsic, Opcode, Predicate, Type, Value};
 
 impl Simplifier<'_> {
     pub(super) fn icmp(&self, data: &InstData, left: Value, right: Value) -> Option<Value> {
@@ -45,6 +45,11 @@ impl Simplifier<'_> {
         } else if self.cx.address_space(self.type_of(left)).is_some() {
             let differ = predicate.is_equality() && self.are_different_addresses(left, right);
             return differ.then_some(predicate == Predicate::Ne);
+        }
+        if let Some([_, Value::Const(one), Value::Const(other)]) = self.operands_of(left, Opcode::Select) {
+            let holds =
+                |arm: Const| Some(integer::compare(predicate, self.int(arm.into())?, self.int(right)?));
+            return holds(one).filter(|&answer| holds(other) == Some(answer));
         }
         let is_worth_solving = self.is_bounded_by(left, right) || self.is_bounded_by(right, left);
         is_worth_solving.then(|| Conditions::default().implies(self.cx, self.func, predicate, left, right))?

@@ -18,10 +18,16 @@ pub fn copy_into_guard(cx: &Context, func: &mut Function, loops: &Loops, lp: Loo
     let mut map: ValueMap = func.phis(header).filter_map(entry_value).collect();
     let (jump, known) = (func.terminator(guard), known_in(cx, func, guard));
     let trailing_records = debug::records_before(func, jump);
-    let mut copies = Vec::new();
+    // As in opt, the guard gets the records that nothing but phis and hoisted code comes just before.
+    let (mut copies, mut copies_records) = (Vec::new(), true);
     for inst in Vec::from_iter(func.insts_and_debug(header).skip(map.len())) {
         if is_hoistable(cx, func, loops, lp, inst) {
             func.place(inst, Position::Before(jump));
+            copies_records = true;
+            continue;
+        }
+        copies_records &= func.is_debug(inst);
+        if func.is_debug(inst) && !copies_records {
             continue;
         }
         let copy = func.clone_inst(inst);

@@ -55,11 +55,12 @@ fn promote(
     // Each slot that needs no phi gives its place to the last. That yields opt's order of phis.
     let mut merging = Vec::new();
     while let Some(&alloca) = allocas.get(merging.len()) {
-        let slot = Slot::new(cx, func, dominators, alloca);
+        let mut slot = Slot::new(cx, func, dominators, alloca);
         if slot.forward_stores(cx, func, dominators) {
             slot.erase(cx, func);
             allocas.swap_remove(merging.len());
         } else {
+            slot.ignore_unreachable_accesses(func, dominators);
             merging.push(slot);
         }
     }

@@ -21,32 +21,30 @@ const MAX_FRONTIER: usize = 64;
 pub struct Flow {
     /// The source of each edge into a block, in the order of a depth-first search. Opt's phis have it.
     arrivals: BlockLists,
-    /// Each block's place in the text, and in that search.
-    ranks: SecondaryMap<Block, (usize, usize)>,
+    /// Each block's place in that search, from 1.
+    ranks: SecondaryMap<Block, usize>,
     frontiers: Option<BlockLists>,
 }
 
 impl Flow {
     pub fn new(func: &Function, dominators: &Dominators) -> Self {
-        let (mut arrivals, mut ranks) = (BlockLists::new(), SecondaryMap::<Block, (usize, usize)>::new());
-        let (mut pending, mut visits) = (vec![(func.entry(), None)], 1..);
+        let (mut arrivals, mut ranks) = (BlockLists::new(), SecondaryMap::new());
+        let (mut pending, mut visited) = (vec![(func.entry(), None)], 0);
         while let Some((block, source)) = pending.pop() {
             if let Some(source) = source {
                 arrivals[block].extend(func.edges_to(func.terminator(source), block).iter().map(|_| source));
             }
-            if ranks[block].1 == 0 {
-                ranks[block].1 = visits.next().unwrap_or_default();
+            if ranks[block] == 0 {
+                visited += 1;
+                ranks[block] = visited;
                 let mut seen = FxHashSet::default();
                 let is_narrow = func.jump_target(block).is_some();
                 let targets = func.successors(block).rev().filter(|&target| is_narrow || seen.insert(target));
                 pending.extend(targets.map(|target| (target, Some(block))));
             }
         }
-        for (index, block) in func.blocks().enumerate() {
-            ranks[block].0 = index;
-            if !dominators.is_reachable(block) {
-                func.successors(block).for_each(|target| arrivals[target].push(block));
-            }
+        for block in func.blocks().filter(|&block| !dominators.is_reachable(block)) {
+            func.successors(block).for_each(|target| arrivals[target].push(block));
         }
         Self { arrivals, ranks, frontiers: frontiers(func, dominators) }
     }
@@ -106,7 +104,6 @@ struct Definitions<'a> {
 impl<'a> Definitions<'a> {
     fn new(func: &Function, dominators: &'a Dominators, flow: &Flow, slot: &Slot) -> Self {
         let stores = slot.stores.iter().map(|&store| (func.block_of(store), Definition::Store(store)));
-        let stores = stores.filter(|site| dominators.is_reachable(site.0));
         let merge_points = flow.merge_points(dominators, stores.clone().map(|site| site.0));
         let mut sites: Vec<_> =
             merge_points.iter().map(|&block| (block, Definition::Phi(block))).chain(stores).collect();
@@ -139,12 +136,11 @@ impl<'a> Definitions<'a> {
         match self.dominators.idom(block) {
             _ if self.merge_points.contains(&block) => Definition::Phi(block),
             Some(above) => self.at_end(above),
-            None if self.dominators.is_reachable(block) => Definition::Uninitialised,
-            None => Definition::Unreachable,
+            None => Definition::Uninitialised,
         }
     }
 
-    /// The blocks whose phis `needed` depends on.
+    /// The blocks whose phis `needed` depends on, oldest first.
     fn live_phis(&self, flow: &Flow, needed: impl Iterator<Item = Definition>) -> Vec<Block> {
         let (mut live, mut pending) = (FxHashSet::default(), Vec::from_iter(needed));
         while let Some(definition) = pending.pop() {
@@ -155,7 +151,7 @@ impl<'a> Definitions<'a> {
             }
         }
         let mut blocks = Vec::from_iter(live);
-        blocks.sort_unstable_by_key(|&block| flow.ranks[block].0);
+        blocks.sort_unstable();
         blocks
     }
 }
@@ -169,9 +165,8 @@ pub fn promote(
     slot: &Slot,
 ) -> Vec<Inst> {
     let definitions = Definitions::new(func, dominators, flow, slot);
-    let read_by = |&(load, earlier): &(Inst, Option<Inst>)| match earlier {
-        Some(store) if dominators.is_reachable(func.block_of(load)) => Definition::Store(store),
-        _ => definitions.at_start(func.block_of(load)),
+    let read_by = |&(load, earlier): &(Inst, Option<Inst>)| {
+        earlier.map_or_else(|| definitions.at_start(func.block_of(load)), Definition::Store)
     };
     let reads: Vec<Definition> = slot.loads.iter().map(read_by).collect();
     let blocks = definitions.live_phis(flow, reads.iter().copied());
@@ -213,7 +208,7 @@ fn locate_phis(
     phis: &FxHashMap<Block, Inst>,
 ) {
     let mut blocks: Vec<Block> = phis.keys().copied().collect();
-    blocks.sort_unstable_by_key(|&block| flow.ranks[block].1);
+    blocks.sort_unstable_by_key(|&block| flow.ranks[block]);
     let location_from =
         |func: &Function, first_stores: &FxHashMap<Block, Option<Md>>, source| match definitions
             .at_end(source)

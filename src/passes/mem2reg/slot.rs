@@ -120,13 +120,22 @@ impl Slot {
         suffices
     }
 
+    /// They stay, as in opt, and get a `poison` address when the slot is erased.
+    pub fn ignore_unreachable_accesses(&mut self, func: &Function, dominators: &Dominators) {
+        self.stores.retain(|store| dominators.is_reachable(func.block_of(*store)));
+        self.loads.retain(|load| dominators.is_reachable(func.block_of(load.0)));
+    }
+
     /// Once the loads are gone.
     pub fn erase(self, cx: &Context, func: &mut Function) {
         for &store in &self.stores {
             self.variables.describe_store(cx, func, store);
             func.erase(cx, store);
         }
-        self.variables.erase(cx, func);
+        // A variable that was never touched keeps its record, and shows as optimised out.
+        if !(self.stores.is_empty() && self.loads.is_empty()) {
+            self.variables.erase(cx, func);
+        }
         func.erase(cx, self.alloca);
     }
 }
