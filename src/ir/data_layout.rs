@@ -212,6 +212,19 @@ impl Context {
                 }
             }
             TypeData::X86Amx => Alignments::both(64),
+            TypeData::Target { name, ref types, ref ints } => match (&self[name], &types[..], &ints[..]) {
+                (b"aarch64.svcount", ..) => Alignments::both(2),
+                (b"amdgcn.named.barrier", ..) => listed_or_natural(&layout.vectors, 128),
+                (b"riscv.vector.tuple", &[field], &[count])
+                    if let TypeData::Vector { len, .. } = self[field] =>
+                {
+                    listed_or_natural(
+                        &layout.vectors,
+                        u64::from(len.max(8)).saturating_mul(8 * u64::from(count)).min(1 << 35),
+                    )
+                }
+                _ => layout.pointer(0).align,
+            },
             _ => Alignments::both(1),
         }
     }

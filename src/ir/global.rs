@@ -148,6 +148,8 @@ pub struct GlobalData {
     pub attachments: Attachments,
     pub intrinsic: Option<Intrinsic>,
     pub placement: Placement,
+    /// An intrinsic that the source calls without declaring it, and that is printed the same way.
+    pub implicit: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -185,6 +187,7 @@ impl GlobalData {
             attachments: Attachments::NONE,
             intrinsic: Intrinsic::from_name(name),
             placement: Placement::default(),
+            implicit: false,
         }
     }
 

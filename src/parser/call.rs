@@ -178,7 +178,7 @@ impl<'s> Parser<'s, '_> {
     ) -> Result<Value> {
         let mut data = GlobalData::function(self.cx, name.text(), signature, AttrList::EMPTY);
         data.address_space = self.cx.data_layout.program_address_space;
-        upgrade::intrinsic_attributes(self.cx, &mut data);
+        upgrade::declaration(self.cx, &mut data);
         let global = self.cx.declare(data);
         if self.cx[global].value_type != signature {
             let message = format!("`@{name}` is not declared, and an earlier call gives it another type");

@@ -286,6 +286,15 @@ fn intern_expression(
         {
             fold::fold(cx, &data.with_flags(Flags::empty()), operands)
         }
+        Opcode::BitCast
+            if cx.scalar_type(ty) == ty
+                && matches!(cx[operands[0]].kind, ConstKind::Int(_) | ConstKind::Float(_)) =>
+        {
+            fold::fold(cx, &data, operands)
+        }
+        Opcode::PtrToInt | Opcode::IntToPtr if operands[0] == cx.zero(cx[operands[0]].ty) => {
+            Some(cx.zero(ty))
+        }
         _ => None,
     };
     Ok(folded.unwrap_or_else(|| cx.constant(ty, ConstKind::Expr(Box::new(expression)))))

@@ -57,7 +57,7 @@ impl<'s> Parser<'s, '_> {
             header = Some(Header { global, params, body: self.lex });
             self.lex.skip(self.lex.rest().len());
         } else {
-            upgrade::intrinsic_attributes(self.cx, &mut data);
+            upgrade::declaration(self.cx, &mut data);
         }
         data.attachments = self.cx.attachments(&attachments);
         Ok((data, header))

@@ -26,6 +26,7 @@ mod named_types;
 mod outline;
 mod scope;
 mod specialized;
+mod targets;
 mod token;
 mod types;
 mod upgrade;

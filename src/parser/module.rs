@@ -10,7 +10,7 @@ use super::global::{self, Header};
 use super::lexer::{Lexer, Name};
 use super::outline::{Item, Outline};
 use super::scope::{Parser, Scope};
-use super::{named_types, upgrade};
+use super::{named_types, targets, upgrade};
 use crate::ir::{ComdatSelection, Context, DataLayout, Global, Module, verify_global};
 
 pub(super) fn read(source: &[u8], outline: &Outline, parallel: bool) -> Result<Module> {
@@ -19,7 +19,8 @@ pub(super) fn read(source: &[u8], outline: &Outline, parallel: bool) -> Result<M
     for item in &outline.settings {
         reader.setting(item.lexer(source))?;
     }
-    upgrade::infer_data_layout(&mut reader.module.cx);
+    let triple = outline.settings.iter().rfind(|item| item.lexer(source).at_word("target"));
+    targets::infer_data_layout(&mut reader.module.cx, triple.map_or(0, |item| item.span().start))?;
     named_types::read(&mut reader.module.cx, &mut reader.scope, &outline.types)?;
     reader.attribute_groups()?;
     reader.name_globals()?;

@@ -97,8 +97,12 @@ impl<'m> Contents<'m> {
         let mut listed = EntitySet::new();
         listed.extend(module.globals.iter().copied());
         loop {
-            let mut unlisted: Vec<_> =
-                survey.globals.order.drain(..).filter(|&global| listed.insert(global)).collect();
+            let mut unlisted: Vec<_> = survey
+                .globals
+                .order
+                .drain(..)
+                .filter(|&global| !cx[global].implicit && listed.insert(global))
+                .collect();
             if unlisted.is_empty() {
                 break;
             }

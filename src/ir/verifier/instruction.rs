@@ -6,7 +6,7 @@ use super::operation::{check_operation, is_data, is_float, is_int, is_pointer};
 use super::{Check, call, require};
 use crate::ir::{
     ConstKind, Context, DebugKind, DebugLocation, DebugRecordData, Detail, Flags, Function, Inst, InstData,
-    MdKind, MemoryAccess, Opcode, Ordering, RmwOp, Type, TypeData, Value,
+    MemoryAccess, Opcode, Ordering, RmwOp, Type, TypeData, Value,
 };
 
 pub(super) fn check(cx: &Context, func: &Function, inst: Inst) -> Check {
@@ -14,7 +14,7 @@ pub(super) fn check(cx: &Context, func: &Function, inst: Inst) -> Check {
     let type_of = |value| func.type_of(cx, value);
     check_flags(cx, data)?;
     match (data.opcode, data.detail) {
-        (Opcode::Debug, Detail::Debug(record)) => check_debug_record(cx, data, &func[record], operands.len()),
+        (Opcode::Debug, Detail::Debug(record)) => check_debug_record(data, &func[record], operands.len()),
         (opcode, _) if opcode.is_call() => call::check(cx, func, inst),
         (opcode, _) if opcode.is_terminator() => check_terminator(cx, func, data, operands),
         (_, Detail::Memory(access)) => check_access(cx, data, access, operands, type_of),
@@ -182,21 +182,12 @@ fn check_access(
     )
 }
 
-fn check_debug_record(
-    cx: &Context,
-    data: &InstData,
-    record: &DebugRecordData,
-    operand_count: usize,
-) -> Check {
+fn check_debug_record(data: &InstData, record: &DebugRecordData, operand_count: usize) -> Check {
     let is_label = record.kind == DebugKind::Label;
-    let fits = match (record.location, operand_count.checked_sub(record.assignment.is_some().into())) {
-        (DebugLocation::Value, Some(1))
-        | (DebugLocation::List, Some(_))
-        | (DebugLocation::Empty, Some(0)) => true,
-        _ => false,
-    };
+    let fits = matches!(
+        (record.location, operand_count.checked_sub(record.assignment.is_some().into())),
+        (DebugLocation::Value, Some(1)) | (DebugLocation::List, Some(_)) | (DebugLocation::Empty, Some(0))
+    );
     require(fits && record.expression.is_none() == is_label, "the operands do not suit the debug record")?;
-    let is_located =
-        data.location.expand().is_some_and(|location| cx.md_kind(location) == Some(MdKind::Location));
-    require(is_located, "a debug record needs a DILocation")
+    require(data.location.is_some(), "a debug record needs a location")
 }

@@ -21,7 +21,7 @@
 //! - Attributes suit the place and the type that they describe.
 //! - An intrinsic has no body, and one that passes know has the type that they expect.
 //!
-//! Debug information is checked only for its syntax and the kinds of node that code names.
+//! Debug information is checked only for its syntax.
 
 mod attributes;
 mod call;
