@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Tags;
 use crate::analysis::effects::{CallFacts, Effects, ModRef, argument_access};
-use crate::ir::{Context, Function, Inst, Intrinsic, Opcode, Ordering, Value};
+use crate::ir::{Context, Function, Inst, Intrinsic, Ordering, Value};
 
 /// Some bytes of memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,14 +45,13 @@ impl Footprint {
         }
         let ordering = data.memory_access().and_then(|access| access.ordering);
         let failure_ordering = data.memory_access().and_then(|access| access.failure_ordering);
-        match (Location::of(cx, func, inst), data.opcode) {
-            (Some(at), Opcode::Load) if ordering < Some(Ordering::Monotonic) => Self::at(at, ModRef::READ),
-            (Some(at), Opcode::Store) if ordering < Some(Ordering::Monotonic) => Self::at(at, ModRef::WRITE),
-            // It orders only its own location. A load counts as a write, since it may see a new value.
-            (Some(at), _) if ordering == Some(Ordering::Monotonic) && failure_ordering <= ordering => {
-                Self::at(at, ModRef::all())
+        let effects = Effects::of(cx, func, inst);
+        match Location::of(cx, func, inst) {
+            // Up to `monotonic`, an access is ordered only with others to its own location.
+            Some(at) if ordering.max(failure_ordering) <= Some(Ordering::Monotonic) => {
+                Self::at(at, ModRef::from_bits_truncate(effects.bits()))
             }
-            _ if Effects::of(cx, func, inst).touches_memory() => Self::barrier(),
+            _ if effects.touches_memory() => Self::barrier(),
             _ => Self::default(),
         }
     }

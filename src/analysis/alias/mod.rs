@@ -19,7 +19,7 @@ pub(crate) use address::Address;
 pub use footprint::{Footprint, Location};
 pub(crate) use objects::argument_attribute;
 pub use objects::{Origin, is_captured_by, object_extent, underlying_object};
-pub use tags::Tags;
+pub use tags::{Tags, common_type_tag};
 
 use super::effects::ModRef;
 use super::{Loop, Loops};
@@ -204,14 +204,6 @@ impl<'a> Aliases<'a> {
     /// Whether nothing writes to `location` while the function runs.
     pub fn is_constant(&self, func: &Function, location: &Location) -> bool {
         self.pointer(func, location.pointer).is_constant || location.tags.is_immutable(self.cx)
-    }
-
-    /// The one local or global that `pointer` is based on. Two different ones never overlap.
-    pub fn identified_object(&self, func: &Function, pointer: Value) -> Option<Value> {
-        match self.pointer(func, pointer).objects[..] {
-            [(object, Origin::Local | Origin::Global)] => Some(object),
-            _ => None,
-        }
     }
 
     /// Whether other code may get hold of an object whose origin is [`Origin::Local`].

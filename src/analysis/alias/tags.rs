@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Attachments, Context, Md, MdOperand};
+use crate::ir::{Attachments, Context, Md, MdOperand, Type};
 
 /// Type trees that are deeper than this, or cyclic, prove nothing.
 const MAX_TYPE_DEPTH: usize = 64;
@@ -55,7 +55,7 @@ pub(super) fn nodes(cx: &Context, list: Md) -> impl Iterator<Item = Md> {
 }
 
 fn node_at(cx: &Context, tuple: Md, index: usize) -> Option<Md> {
-    if let MdOperand::Node(node) = *cx.md_operands(tuple).get(index)? { Some(node) } else { None }
+    cx.md_operands(tuple).get(index)?.as_node()
 }
 
 fn number_at(cx: &Context, tuple: Md, index: usize) -> Option<u64> {
@@ -100,12 +100,28 @@ impl TypeTag {
     }
 }
 
+/// A `!tbaa` tag that is true of an access that stands for accesses with both of these.
+pub fn common_type_tag(cx: &Context, first: Md, second: Md) -> Option<Md> {
+    if first == second {
+        return Some(first);
+    }
+    let ty = common_type(cx, TypeTag::read(cx, first)?, TypeTag::read(cx, second)?)?;
+    // The root of a tree, which has no parent, is not a type.
+    node_at(cx, ty, 1)?;
+    Some(cx.md_tuple(&[MdOperand::Node(ty), MdOperand::Node(ty), MdOperand::Const(cx.zero(Type::I64))]))
+}
+
+/// The nearest common ancestor of the types that are accessed.
+fn common_type(cx: &Context, first: TypeTag, second: TypeTag) -> Option<Md> {
+    let ancestors = |ty| std::iter::successors(Some(ty), |&ty| node_at(cx, ty, 1)).take(MAX_TYPE_DEPTH);
+    let above_first: SmallVec<[Md; 8]> = ancestors(first.access).collect();
+    ancestors(second.access).find(|ty| above_first.contains(ty))
+}
+
 /// `None` if the tags cannot be compared.
 fn types_may_alias(cx: &Context, first: Md, second: Md) -> Option<bool> {
     let (first, second) = (TypeTag::read(cx, first)?, TypeTag::read(cx, second)?);
-    let ancestors = |ty| std::iter::successors(Some(ty), |&ty| node_at(cx, ty, 1)).take(MAX_TYPE_DEPTH);
-    let above_first: SmallVec<[Md; 8]> = ancestors(first.access).collect();
-    let common = ancestors(second.access).find(|ty| above_first.contains(ty))?;
+    let common = common_type(cx, first, second)?;
     let covers = |outer: TypeTag, inner| {
         if outer.base == common && outer.access == common { Some(true) } else { outer.reaches(cx, inner) }
     };

@@ -168,7 +168,7 @@ impl CallFacts {
                 (b"nosync", _) => self.may_synchronise = false,
                 (b"convergent", _) => self.is_pinned = true,
                 (b"returns_twice", _) => self.returns_twice = true,
-                (b"speculatable", _) => self.is_speculatable = true,
+                (b"speculatable", _) => (self.is_speculatable, self.may_not_return) = (true, false),
                 _ => {}
             }
         }

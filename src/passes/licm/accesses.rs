@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::Motion;
 use crate::analysis::alias::{Footprint, Horizon};
 use crate::analysis::effects::{Effects, ModRef};
-use crate::ir::{Block, Context, Function, Inst, Opcode};
+use crate::ir::{Block, Context, Function, Inst};
 
 /// A loop with no more accesses than this can have every pair compared.
 pub const QUERIES_PER_ACCESS: usize = 256;
@@ -15,7 +15,7 @@ pub struct Accesses {
     pub all: Vec<(Inst, Footprint)>,
     /// Indices into `all`.
     writers: Vec<usize>,
-    /// Those of all its instructions, except that an `invoke` unwinds along an edge.
+    /// Those of all its instructions together.
     pub effects: Effects,
     budget: Cell<usize>,
 }
@@ -35,8 +35,7 @@ impl Accesses {
         self.writers.clear();
         for inst in blocks.iter().flat_map(|&block| func.insts(block)) {
             let effects = Effects::of(cx, func, inst);
-            self.effects |=
-                if func[inst].opcode == Opcode::Invoke { effects - Effects::MAY_THROW } else { effects };
+            self.effects |= effects;
             if effects.contains(Effects::WRITES) {
                 self.writers.push(self.all.len());
             }
@@ -63,18 +62,14 @@ impl Motion<'_> {
         let read = Footprint::of(self.cx, self.func, inst);
         let mut writers = self.accesses.writers.iter().map(|&index| &self.accesses.all[index]);
         self.cx.attachment(self.func[inst].attachments, "invariant.load").is_some()
-            || writers.all(|writer| !self.access_by(writer, &read).contains(ModRef::WRITE))
+            || writers
+                .all(|writer| writer.0 == inst || !self.access_by(writer, &read).contains(ModRef::WRITE))
     }
 
-    /// Whether nothing else in the loop writes what `inst` writes, or reads it before `inst` has.
+    /// Whether nothing else in the loop touches what `inst` writes.
     pub(super) fn writes_alone(&self, inst: Inst) -> bool {
         let written = Footprint::of(self.cx, self.func, inst);
-        self.accesses.all.iter().filter(|other| other.0 != inst).all(|other| {
-            match self.access_by(other, &written) {
-                ModRef::READ => self.dominators.is_available_at(self.func, inst.into(), other.0),
-                access => access.is_empty(),
-            }
-        })
+        self.accesses.all.iter().all(|other| other.0 == inst || self.access_by(other, &written).is_empty())
     }
 
     /// How an entry of [`Accesses::all`] may access any of `memory`, in any iteration.

@@ -1,7 +1,6 @@
 //! Hoisting: an instruction moves to the preheader if
 //! - its operands are defined outside the loop;
-//! - the loop does not write what it reads, and nothing else in the loop touches what it writes
-//!   except to read it afterwards; and
+//! - the loop does not write what it reads, and nothing else in the loop touches what it writes; and
 //! - it runs whenever the loop is entered, or is harmless if it would not have.
 
 use super::Motion;

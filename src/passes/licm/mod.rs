@@ -18,7 +18,7 @@ use super::{RemarkKind, Report, Unit};
 use crate::analysis::alias::Aliases;
 use crate::analysis::effects::{CallFacts, Effects};
 use crate::analysis::{Dominators, Loop, Loops, loop_metadata};
-use crate::ir::{Block, Context, Flags, Function, Inst, Opcode, Type};
+use crate::ir::{Block, Context, Flags, Function, Inst, Md, Opcode, Type};
 
 pub const PARAMS: &[&str] = &["allowspeculation", "no-allowspeculation", "no-promotion"];
 
@@ -31,6 +31,7 @@ pub fn run(unit: &mut Unit) {
     let aliases = Aliases::new(cx, loops.clone());
     let (may_speculate, may_move_stores) =
         (!unit.has_param("no-allowspeculation"), !unit.has_param("no-promotion"));
+    let has_funclets = unit.func.blocks().any(|block| is_funclet(unit.func, block));
     let mut has_promoted = false;
     for lp in loops.postorder_from(loops.top_level()) {
         let Some(preheader) = usable_preheader(cx, unit.func, &loops, lp) else { continue };
@@ -43,6 +44,7 @@ pub fn run(unit: &mut Unit) {
             preheader,
             may_speculate,
             may_move_stores,
+            has_funclets,
             accesses: Accesses::new(cx, unit.func, loops.blocks(lp)),
             first_iteration: OnceCell::new(),
             func: unit.func,
@@ -57,6 +59,11 @@ pub fn run(unit: &mut Unit) {
         // A promoted value may now flow out of an inner loop.
         super::lcssa::run(unit);
     }
+}
+
+fn is_funclet(func: &Function, block: Block) -> bool {
+    func.first_non_phi(block)
+        .is_some_and(|first| matches!(func[first].opcode, Opcode::CatchPad | Opcode::CleanupPad))
 }
 
 fn usable_preheader(cx: &Context, func: &Function, loops: &Loops, lp: Loop) -> Option<Block> {
@@ -77,6 +84,7 @@ struct Motion<'a> {
     preheader: Block,
     may_speculate: bool,
     may_move_stores: bool,
+    has_funclets: bool,
     accesses: Accesses,
     first_iteration: OnceCell<FirstIteration>,
 }
@@ -97,6 +105,7 @@ impl<'a> Motion<'a> {
     fn movable_effects(&self, inst: Inst) -> Option<Effects> {
         let (data, effects) = (&self.func[inst], Effects::of(self.cx, self.func, inst));
         let is_movable = match data.opcode {
+            Opcode::Fence => self.accesses.all.len() == 1,
             _ if data.ty == Type::TOKEN || effects.contains(Effects::READS | Effects::WRITES) => false,
             Opcode::Call => {
                 let facts = CallFacts::of(self.cx, self.func, inst);
@@ -112,9 +121,15 @@ impl<'a> Motion<'a> {
 
     /// A moved instruction would make a debugger jump about. A call must have a location, though.
     fn drop_location(&mut self, inst: Inst) {
-        if self.func[inst].opcode != Opcode::Call || self.func.intrinsic(self.cx, inst).is_some() {
-            self.func.data_mut(inst).location = None.into();
-        }
+        let is_call = self.func[inst].opcode == Opcode::Call && self.func.intrinsic(self.cx, inst).is_none();
+        let replacement = self.func[inst].location.expand().filter(|_| is_call).and_then(|_| self.nowhere());
+        self.func.data_mut(inst).location = replacement.into();
+    }
+
+    /// Line 0 of the function, if it has debug information.
+    fn nowhere(&self) -> Option<Md> {
+        let subprogram = self.cx.attachment(self.cx[self.func.global()].attachments, "dbg")?;
+        Some(self.cx.md_location(0, 0, subprogram, None))
     }
 
     fn remark(

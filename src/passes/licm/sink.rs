@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Motion;
 use crate::analysis::effects::{Effects, is_trivially_dead};
-use crate::ir::{Block, GlobalKind, Inst, InstData, Opcode, Position, Value};
+use crate::ir::{Block, Inst, InstData, Opcode, Position, Value};
 use crate::passes::RemarkKind;
 
 impl Motion<'_> {
@@ -31,19 +31,29 @@ impl Motion<'_> {
         func.is_used(inst)
             && func.users(inst).all(|user| {
                 checked.replace(user) == Some(user)
-                    || (func[user].opcode == Opcode::Phi
-                        && !self.loops.contains(self.lp, func.block_of(user))
-                        && self.can_insert_in(func.block_of(user))
-                        && func.incoming(user).all(|(value, source)| {
-                            value == inst.into() && self.loops.contains(self.lp, source)
-                        }))
+                    || !self.is_reachable(user)
+                    || self.only_exports(user, inst)
             })
+    }
+
+    fn is_reachable(&self, inst: Inst) -> bool {
+        self.dominators.is_reachable(self.func.block_of(inst))
+    }
+
+    /// Whether `user` is a phi in an exit block that merges nothing but `inst`.
+    fn only_exports(&self, user: Inst, inst: Inst) -> bool {
+        let (func, home) = (&*self.func, self.func.block_of(user));
+        func[user].opcode == Opcode::Phi
+            && !self.loops.contains(self.lp, home)
+            && self.can_insert_in(home)
+            && func
+                .incoming(user)
+                .all(|(value, source)| value == inst.into() && self.loops.contains(self.lp, source))
     }
 
     fn can_run_later(&self, inst: Inst) -> bool {
         // Inside a funclet, which an exit may be, a call needs a bundle that names it.
-        let may_need_bundle = self.func[inst].opcode == Opcode::Call
-            && matches!(self.cx[self.func.global()].kind, GlobalKind::Function { personality: Some(_), .. });
+        let may_need_bundle = self.func[inst].opcode == Opcode::Call && self.has_funclets;
         match self.movable_effects(inst).map(|effects| effects - Effects::ORDERED) {
             _ if may_need_bundle => false,
             Some(Effects::READS) => self.reads_fixed_memory(inst),
@@ -53,8 +63,12 @@ impl Motion<'_> {
 
     fn move_to_exits(&mut self, inst: Inst) {
         self.remark(RemarkKind::Passed, "InstSunk", inst, |opcode| format!("sinking {opcode}"));
-        let mut phis: SmallVec<[(Block, Inst); 2]> =
-            self.func.users(inst).map(|phi| (self.func.block_of(phi), phi)).collect();
+        let mut phis: SmallVec<[(Block, Inst); 2]> = self
+            .func
+            .users(inst)
+            .filter(|&user| self.is_reachable(user))
+            .map(|phi| (self.func.block_of(phi), phi))
+            .collect();
         phis.sort_unstable();
         phis.dedup();
         for same_exit in phis.chunk_by(|one, other| one.0 == other.0) {

@@ -9,19 +9,16 @@
 //! - the loop cannot unwind, or no caller could then see the location; and
 //! - every path to an exit has stored already, or the memory is writable and no other thread knows it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+mod rewrite;
+
+use rustc_hash::FxHashSet;
 
 use super::Motion;
 use crate::analysis::alias::{
     Alias, Footprint, Horizon, Location, Origin, Tags, argument_attribute, is_captured_by, underlying_object,
 };
 use crate::analysis::effects::{Effects, ModRef, is_dereferenceable};
-use crate::ir::{
-    Align, Attachments, Block, Detail, Flags, Inst, InstData, MemoryAccess, Opcode, Ordering, Position, Type,
-    Value,
-};
-use crate::passes::RemarkKind;
-use crate::transform::SsaUpdater;
+use crate::ir::{Align, Block, Flags, Inst, MemoryAccess, Opcode, Ordering, Type, Value};
 
 /// The loads and stores of one location.
 struct Variable {
@@ -100,7 +97,7 @@ impl Motion<'_> {
         let anchor = |exit| {
             let is_dedicated = self.loops.is_dedicated_exit(func, self.lp, exit);
             let first = func
-                .insts(exit)
+                .insts_and_debug(exit)
                 .find(|&inst| func[inst].opcode != Opcode::Phi && !func[inst].opcode.is_eh_pad());
             Some((exit, first.filter(|_| is_dedicated && self.can_insert_in(exit))?))
         };
@@ -126,20 +123,29 @@ impl Motion<'_> {
         let (members, others): (Vec<_>, Vec<_>) =
             self.accesses.all.iter().partition(|access| is_member(access.0));
         // A tag speaks only for the accesses that carry it.
-        let is_uniform =
-            members.iter().all(|member| Tags::of(cx, func[member.0].attachments) == location.tags);
-        let tags = if is_uniform { location.tags } else { Tags::default() };
-        let is_only_read_by_others = |tags| {
-            let memory = Footprint::at(Location { tags, ..location }, ModRef::all());
-            let mut accesses = others.iter().map(|other| self.access_by(other, &memory));
-            accesses.try_fold(false, |is_read, access| {
-                (!access.contains(ModRef::WRITE)).then_some(is_read || !access.is_empty())
-            })
-        };
-        let has_other_readers = is_only_read_by_others(tags)?;
-        let relies_on_tags = tags != Tags::default() && is_only_read_by_others(Tags::default()).is_none();
-        let members = members.iter().map(|member| member.0).collect();
-        Some(Variable { pointer, ty, members, has_other_readers, relies_on_tags })
+        let mut seen = FxHashSet::default();
+        let tags = members.iter().map(|member| Tags::of(cx, func[member.0].attachments));
+        let mut tagged = tags.filter(|&tags| seen.insert(tags)).map(|tags| Location { tags, ..location });
+        let has_other_readers =
+            tagged.try_fold(false, |so_far, at| Some(self.is_read_by(&others, at)? || so_far))?;
+        let relies_on_tags =
+            self.is_read_by(&others, Location { tags: Tags::default(), ..location }).is_none();
+        let members: Vec<Inst> = members.iter().map(|member| member.0).collect();
+        Some(Variable {
+            pointer: func.accessed(cx, members[0])?.0,
+            ty,
+            members,
+            has_other_readers,
+            relies_on_tags,
+        })
+    }
+
+    /// Whether one of the `accesses` may read `location`, or `None` if one may write it.
+    fn is_read_by(&self, accesses: &[&(Inst, Footprint)], location: Location) -> Option<bool> {
+        let memory = Footprint::at(location, ModRef::all());
+        accesses.iter().map(|other| self.access_by(other, &memory)).try_fold(false, |is_read, access| {
+            (!access.contains(ModRef::WRITE)).then_some(is_read || !access.is_empty())
+        })
     }
 
     fn plan(&self, variable: &Variable, exits: &Exits) -> Option<Plan> {
@@ -149,10 +155,7 @@ impl Motion<'_> {
         let can_speculate = |align| self.may_speculate && is_dereferenceable(cx, func, pointer, ty, align);
         let members = || variable.members.iter().copied();
         let safe = members().filter(|&inst| self.always_runs(inst) || can_speculate(align_of(inst)));
-        let align = safe
-            .map(align_of)
-            .max()
-            .or_else(|| Some(Align::default()).filter(|&byte| can_speculate(byte)))?;
+        let align = safe.map(align_of).max()?;
         let access = MemoryAccess { align, ..func[variable.members[0]].memory_access()? };
         if access.ordering.is_some() && cx.store_size(ty).is_none_or(|size| align.bytes() < size) {
             return None;
@@ -169,7 +172,9 @@ impl Motion<'_> {
             && (!self.accesses.effects.contains(Effects::MAY_THROW) || self.dies_on_unwind(object))
             && (always_stores
                 || members().filter(is_store).any(guards_exits)
-                || (!variable.relies_on_tags && self.is_private_and_writable(object)));
+                || (!variable.relies_on_tags
+                    && self.is_writable(variable, object)
+                    && self.is_private(object)));
         (moves_stores || !members().all(|inst| is_store(&inst))).then_some(Plan {
             access,
             always_stores,
@@ -185,9 +190,13 @@ impl Motion<'_> {
             || (object.as_inst().is_some() && self.is_private(object))
     }
 
-    fn is_private_and_writable(&self, object: Value) -> bool {
+    /// For an `object` that is private. An argument is `writable` only as far as it is dereferenceable.
+    fn is_writable(&self, variable: &Variable, object: Value) -> bool {
         let has = |name| argument_attribute(self.cx, self.func, object, name).is_some();
-        (object.as_inst().is_some() || has("byval") || has("writable")) && self.is_private(object)
+        object.as_inst().is_some()
+            || has("byval")
+            || (has("writable")
+                && is_dereferenceable(self.cx, self.func, variable.pointer, variable.ty, Align::default()))
     }
 
     /// Whether `object` is a local that cannot have escaped by the time that the loop ends.
@@ -203,98 +212,5 @@ impl Motion<'_> {
             && (!self.aliases.escapes(func, object)
                 || (self.accesses.spend(func.uses(object).count())
                     && !is_captured_by(self.cx, func, object, |user| !comes_later(func.block_of(user)))))
-    }
-
-    fn rewrite(&mut self, variable: &Variable, plan: &Plan, exits: &Exits) {
-        let cx = self.cx;
-        let (stores, loads): (Vec<Inst>, Vec<Inst>) =
-            variable.members.iter().partition(|&&inst| self.func[inst].opcode == Opcode::Store);
-        let last = variable.members[variable.members.len() - 1];
-        self.remark(RemarkKind::Passed, "PromoteLoopAccessesToScalar", last, |_| {
-            "Moving accesses to memory location out of the loop".into()
-        });
-        let model =
-            if self.func[last].opcode == Opcode::Store { self.func.operand(last, 0) } else { last.into() };
-        let mut ssa = SsaUpdater::new(variable.ty, self.func.name(model));
-        let initial = (!loads.is_empty() || !plan.always_stores)
-            .then(|| self.load_in_preheader(variable, plan, &loads));
-        ssa.define(self.preheader, initial.map_or_else(|| cx.poison(variable.ty), Value::from));
-        for &store in &stores {
-            ssa.define(self.func.block_of(store), self.func.operand(store, 0));
-        }
-        let values = self.loaded_values(variable, &mut ssa);
-        if plan.moves_stores {
-            self.store_in_exits(variable, plan, &stores, &mut ssa, exits);
-            stores.iter().for_each(|&store| self.func.erase(cx, store));
-        }
-        for load in loads {
-            self.func.replace_uses(load, values[&load]);
-            self.func.erase(cx, load);
-        }
-        if let Some(unused) = initial.filter(|&load| !self.func.is_used(load)) {
-            self.func.erase(cx, unused);
-        }
-    }
-
-    /// What each load yields, never in terms of another of them.
-    fn loaded_values(&mut self, variable: &Variable, ssa: &mut SsaUpdater) -> FxHashMap<Inst, Value> {
-        let (mut values, mut last_store) = (FxHashMap::<Inst, Value>::default(), None);
-        for &inst in &variable.members {
-            let block = self.func.block_of(inst);
-            if self.func[inst].opcode == Opcode::Store {
-                last_store = Some(inst);
-                continue;
-            }
-            let value = match last_store.filter(|&store| self.func.block_of(store) == block) {
-                Some(store) => self.func.operand(store, 0),
-                None => ssa.value_at_start(self.cx, self.func, block),
-            };
-            let earlier = value.as_inst().and_then(|load| values.get(&load).copied());
-            values.insert(inst, earlier.unwrap_or(value));
-        }
-        values
-    }
-
-    fn load_in_preheader(&mut self, variable: &Variable, plan: &Plan, loads: &[Inst]) -> Inst {
-        let mut data = InstData::new(Opcode::Load, variable.ty).with_detail(Detail::Memory(plan.access));
-        if loads.iter().any(|&load| self.always_runs(load)) {
-            data.attachments = self.common_type_tag(variable);
-        }
-        let load = self.func.insert(self.func.before_terminator(self.preheader), data, &[variable.pointer]);
-        let name = self
-            .cx
-            .as_global(variable.pointer)
-            .map_or(self.func.name(variable.pointer), |global| &self.cx[self.cx[global].name]);
-        self.func.set_name(load, [name, b".promoted"].concat());
-        load
-    }
-
-    fn store_in_exits(
-        &mut self,
-        variable: &Variable,
-        plan: &Plan,
-        stores: &[Inst],
-        ssa: &mut SsaUpdater,
-        exits: &Exits,
-    ) {
-        let mut data = InstData::new(Opcode::Store, Type::VOID).with_detail(Detail::Memory(plan.access));
-        if plan.always_stores {
-            data.attachments = self.common_type_tag(variable);
-        }
-        if stores.iter().all(|&store| self.func[store].location == self.func[stores[0]].location) {
-            data.location = self.func[stores[0]].location;
-        }
-        for &(exit, anchor) in exits {
-            let value = ssa.value_at_start(self.cx, self.func, exit);
-            let operands = [value, variable.pointer].map(|operand| self.value_in_exit(operand, exit));
-            self.func.insert(Position::Before(anchor), data, &operands);
-        }
-    }
-
-    fn common_type_tag(&self, variable: &Variable) -> Attachments {
-        let tag = |inst: Inst| self.cx.attachment(self.func[inst].attachments, "tbaa");
-        let common = tag(variable.members[0])
-            .filter(|&first| variable.members.iter().all(|&inst| tag(inst) == Some(first)));
-        self.cx.with_attachment(Attachments::NONE, "tbaa", common)
     }
 }
