@@ -22,6 +22,7 @@ mod print;
 mod registry;
 mod report;
 mod simplifycfg;
+mod strip_debug;
 mod unit;
 
 pub use driver::Outcome;
@@ -32,4 +33,5 @@ pub use pass::Pass;
 pub use pipeline::{Pipeline, PipelineError, Step};
 pub use registry::PASSES;
 pub use report::{Remark, RemarkKind, Report};
+pub use strip_debug::strip_debug;
 pub use unit::Unit;

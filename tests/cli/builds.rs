@@ -98,6 +98,22 @@ fn messages_and_status_are_the_compilers() {
 }
 
 #[test]
+fn with_no_passes_the_object_is_the_compilers_own() {
+    if !has_tools(&["clang-22"]) {
+        return;
+    }
+    let folder = project();
+    for line in ["-O3 -g -fPIC -c main.cpp", "-O1 -funroll-loops -c kernel.c", "-Os -ffast-math -S kernel.c"]
+    {
+        let line = format!("{line} -o -");
+        let plain = folder.run("clang-22", &line.split(' ').collect::<Vec<_>>()).succeeds();
+        let launched = folder.rustopt(&format!("cc -passes=verify -debug clang-22 {line}")).succeeds();
+        assert_has(&launched.stderr, &["verify: running on"]);
+        assert!(launched.stdout == plain.stdout, "{line}");
+    }
+}
+
+#[test]
 fn flags_come_from_response_files_too() {
     if !has_tools(&["clang-22"]) {
         return;

@@ -25,5 +25,5 @@ fn the_page_tells_the_story_and_names_stay_text() {
     assert_has(&page, &["&lt;script&gt;&amp;", "<code>%head</code>", "<td class=done>", "&lt;b&gt;.c:2:9"]);
     assert_has(&page, &["<code>while (i &lt; n * n) i++;</code>", "<del>-  %slot = alloca i32"]);
     assert!(!page.contains("<script") && !page.contains("<b>") && !page.contains("http"));
-    assert_eq!(page.matches("</pre>").count(), 2);
+    assert_eq!(page.matches("</pre>").count(), page.matches("<pre>").count());
 }

@@ -10,7 +10,7 @@ use miette::Result;
 use super::files::{self, Input};
 use super::job::Job;
 use super::{Run, error};
-use crate::passes::Pipeline;
+use crate::passes::{Pipeline, strip_debug};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,6 +39,9 @@ pub struct Arguments {
     /// Set the module's target triple
     #[arg(long, value_name = "TRIPLE", hide = true)]
     mtriple: Option<String>,
+    /// Remove debug information before the passes run
+    #[arg(long, hide = true)]
+    strip_debug: bool,
     /// List the rarer options too
     #[arg(long, hide = true)]
     help_hidden: bool,
@@ -75,6 +78,9 @@ impl Run for Arguments {
         } else {
             let output = (!self.disable_output).then_some(self.output.as_path());
             self.job.run(&pipeline, Input::read(&self.input)?, output, |module| {
+                if self.strip_debug {
+                    strip_debug(module);
+                }
                 if let Some(triple) = &self.mtriple {
                     module.cx.target_triple = Some(module.cx.symbol(triple));
                 }
