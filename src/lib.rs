@@ -31,6 +31,7 @@
 pub mod analysis;
 pub mod cli;
 pub mod filecheck;
+pub mod interp;
 pub mod ir;
 pub mod lit;
 pub mod parser;

@@ -11,7 +11,7 @@ use super::tuning::Tuning;
 use super::watch::{Bisection, Console, DumpFlags, RemarkFlags, Timer, log, summary};
 use super::{error, threads};
 use crate::ir::Module;
-use crate::passes::{Fault, Instruments, Observer, PassError, Pipeline};
+use crate::passes::{EquivalenceCheck, Fault, Instruments, Observer, PassError, Pipeline};
 use crate::printer;
 
 #[derive(clap::Args)]
@@ -44,6 +44,9 @@ pub struct Job {
     /// Verify the IR after each pass
     #[arg(long, help_heading = "Debugging")]
     verify_each: bool,
+    /// After each pass, run the function and test that it behaves as before
+    #[arg(long, help_heading = "Debugging")]
+    verify_equiv: bool,
     /// Skip each pass after the Nth; -1 only numbers them
     #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Debugging")]
     opt_bisect_limit: Option<i64>,
@@ -85,6 +88,7 @@ impl Job {
         let dumps = self.dumps.start(module)?;
         let page = self.report.as_ref().map(|path| (path, Page::start(module)));
         let console = Console::new(&self.remarks, log.as_ref());
+        let equivalence = self.verify_equiv.then(EquivalenceCheck::default);
 
         let mut observers = Vec::<&dyn Observer>::new();
         // Text that goes out at once must keep its place among what the passes print.
@@ -95,10 +99,12 @@ impl Job {
         observers.extend(bisection.as_ref().map(as_observer));
         observers.extend(dumps.as_ref().map(as_observer));
         observers.extend(page.as_ref().map(|(_, page)| as_observer(page)));
+        observers.extend(equivalence.as_ref().map(as_observer));
         observers.extend(self.time_passes.then(|| as_observer(timer)));
 
         let wants_remarks = self.remarks.are_wanted() || log.is_some() || page.is_some();
-        let instruments = Instruments { verify_each: self.verify_each, wants_remarks, observers: &observers };
+        let verify_each = self.verify_each || self.verify_equiv;
+        let instruments = Instruments { verify_each, wants_remarks, observers: &observers };
         let mut outcome = pipeline.run_with(module, &self.tuning.options(), instruments);
         console.finish(module, &mut outcome.reports)?;
         if let Some(failure) = outcome.failure {
@@ -123,7 +129,7 @@ impl Job {
         let detail = match &failure.fault {
             Fault::Panic { location, backtrace: Some(trace), .. } => format!("\nat {location}\n{trace}"),
             Fault::Panic { location, .. } => format!("\nat {location}"),
-            Fault::InvalidIr(_) if !self.verify_each => {
+            Fault::InvalidIr(_) if !self.verify_each && !self.verify_equiv => {
                 "\nan earlier pass may be at fault: -verify-each finds the first".into()
             }
             Fault::InvalidIr(_) | Fault::Rejected(_) => String::new(),

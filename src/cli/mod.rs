@@ -2,6 +2,7 @@
 
 mod arguments;
 mod cc;
+mod equiv;
 pub mod error;
 mod filecheck;
 pub mod files;
@@ -10,6 +11,7 @@ mod install;
 mod job;
 pub mod lit;
 mod opt;
+mod run;
 pub mod threads;
 pub mod tuning;
 pub mod update_checks;
@@ -26,6 +28,8 @@ use clap::{Args, Command};
 #[rustfmt::skip]
 const SUBCOMMANDS: &[Subcommand] = &[
     Subcommand::new::<cc::Arguments>("cc"),
+    Subcommand::new::<run::Arguments>("run"),
+    Subcommand::new::<equiv::Arguments>("equiv"),
     Subcommand::new::<filecheck::Arguments>("filecheck"),
     Subcommand::new::<lit::Arguments>("lit"),
     Subcommand::new::<install::Completions>("completions"),

@@ -54,6 +54,7 @@ keywords! {
         UMulWithOverflow = "umul.with.overflow",
 
         FAbs = "fabs",
+        IsFpClass = "is.fpclass",
         CopySign = "copysign",
         Sqrt = "sqrt",
         Fma = "fma",

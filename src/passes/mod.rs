@@ -6,6 +6,7 @@
 mod dce;
 mod driver;
 mod early_cse;
+mod equivalence;
 mod failure;
 mod instsimplify;
 mod iteration_counts;
@@ -26,6 +27,7 @@ mod strip_debug;
 mod unit;
 
 pub use driver::Outcome;
+pub use equivalence::EquivalenceCheck;
 pub use failure::{Fault, PassError};
 pub use observer::{Effect, Event, Instruments, Observer};
 pub use options::Options;

@@ -111,6 +111,9 @@ impl Float {
     pub fn convert(self, kind: FloatKind) -> Self {
         let quad = match self.kind {
             _ if kind == self.kind => return self,
+            _ if let Some(result) = self.hardware().and_then(|value| Self::in_hardware(kind, value)) => {
+                return result;
+            }
             FloatKind::Half => convert::<Half, Quad>(self.bits),
             FloatKind::BFloat => convert::<BFloat, Quad>(self.bits),
             FloatKind::Float => convert::<Single, Quad>(self.bits),
@@ -144,14 +147,34 @@ impl Float {
     }
 
     pub fn to_f64(self) -> f64 {
+        self.hardware().unwrap_or_else(|| f64::from_bits(self.convert(FloatKind::Double).bits as u64))
+    }
+
+    /// The exact value of a `float` or a `double`.
+    fn hardware(self) -> Option<f64> {
         match self.kind {
-            FloatKind::Float => f32::from_bits(self.bits as u32).into(),
-            _ => f64::from_bits(self.convert(FloatKind::Double).bits as u64),
+            FloatKind::Float => Some(f32::from_bits(self.bits as u32).into()),
+            FloatKind::Double => Some(f64::from_bits(self.bits as u64)),
+            _ => None,
+        }
+    }
+
+    /// `value` rounded to a `float` or a `double`, unless it is a NaN.
+    fn in_hardware(kind: FloatKind, value: f64) -> Option<Self> {
+        match kind {
+            FloatKind::Float => number(value as f32),
+            FloatKind::Double => number(value),
+            _ => None,
         }
     }
 
     /// `sitofp` or `uitofp`.
     pub fn from_int(kind: FloatKind, int: &Int, signed: bool) -> Self {
+        let small = if signed { int.to_i64() } else { int.to_u64().and_then(|value| value.try_into().ok()) };
+        let exact = small.filter(|value| value.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS);
+        if let Some(result) = exact.and_then(|value| Self::in_hardware(kind, value as f64)) {
+            return result;
+        }
         let (sign, magnitude) = int.value(signed).into_parts();
         // Bits beyond 128 can only break a tie, so one sticky bit stands for them all.
         let dropped = magnitude.bits().saturating_sub(128);
@@ -166,6 +189,15 @@ impl Float {
 
     /// `fptosi` or `fptoui`.
     pub fn to_int(self, width: u32, signed: bool) -> Result<Int, Fault> {
+        if let Some(value) = self.hardware().and_then(|value| value.to_i64()).filter(|_| width <= 64) {
+            let result = Int::new(width, value.into());
+            let fits = if signed {
+                result.to_i64() == Some(value)
+            } else {
+                result.to_u64() == value.try_into().ok()
+            };
+            return unless_broken(!fits, result);
+        }
         let (mantissa, exponent) = self.decompose().ok_or(Fault::Poison)?;
         let magnitude = if exponent < 0 { mantissa >> -exponent } else { mantissa << exponent };
         let value = if self.is_negative() { -magnitude } else { magnitude };
@@ -212,12 +244,32 @@ impl Float {
         })
     }
 
+    /// Times two to the power of `exponent`.
+    pub fn scaled(self, exponent: i32) -> Self {
+        self.with_bits(in_format!(self.kind, F => F::from_bits(self.bits).scalbn(exponent).to_bits()))
+    }
+
+    /// The bit that `llvm.is.fpclass` has for it.
+    pub fn class(self) -> u32 {
+        let is_signaling = in_format!(self.kind, F => F::from_bits(self.bits).is_signaling());
+        let from_zero = match self.category() {
+            Category::NaN => return if is_signaling { 1 } else { 2 },
+            Category::Zero => 0,
+            Category::Normal => 2 - u32::from(self.is_subnormal()),
+            Category::Infinity => 3,
+        };
+        1 << if self.is_negative() { 5 - from_zero } else { 6 + from_zero }
+    }
+
     /// `value` in this float's format.
     pub fn rounded_like(self, value: f64) -> Self {
         number(value).map_or(Self::nan(self.kind), |value| value.convert(self.kind))
     }
 
     fn category(self) -> Category {
+        if self.hardware().is_some_and(f64::is_normal) {
+            return Category::Normal;
+        }
         in_format!(self.kind, F => F::from_bits(self.bits).category())
     }
 
@@ -254,7 +306,7 @@ impl Float {
 
     fn sqrt(self) -> Self {
         // A double has over twice the precision of the narrower formats, so rounding twice is harmless.
-        let wide = self.decompose().filter(|_| self.kind.bits() > 64 && !self.is_negative());
+        let wide = (self.kind.bits() > 64 && !self.is_negative()).then(|| self.decompose()).flatten();
         let Some((mantissa, exponent)) = wide else { return self.rounded_like(self.to_f64().sqrt()) };
         let shift = 128 + exponent.rem_euclid(2);
         let square = mantissa << shift;
@@ -272,7 +324,9 @@ fn number<T: Into<Float> + num_traits::Float>(value: T) -> Option<Float> {
     (!value.is_nan()).then(|| value.into())
 }
 
-fn native<T>(opcode: Opcode, a: T, b: T) -> T
+/// A binary operator in the host's hardware, with the host's choice of NaN.
+#[inline(always)]
+pub fn native<T>(opcode: Opcode, a: T, b: T) -> T
 where
     T: Add<Output = T> + Sub<Output = T> + Mul<Output = T> + Div<Output = T> + Rem<Output = T>,
 {

@@ -16,7 +16,7 @@ pub mod word;
 
 pub use constant::fold;
 pub use elements::{aggregate, element, element_count};
-pub use float::Float;
+pub use float::{Float, native};
 pub use operation::{Operation, Scalar};
 
 /// Why an operation has no ordinary result.

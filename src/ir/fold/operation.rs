@@ -118,6 +118,9 @@ impl Operation {
 
 fn call(intrinsic: Intrinsic, result: &TypeData, args: &[Scalar]) -> Option<Result<Scalar, Fault>> {
     let float = match (result, args) {
+        (_, [Scalar::Float(value), Scalar::Int(classes)]) if intrinsic == Intrinsic::IsFpClass => {
+            return Some(Ok(Scalar::Int((u128::from(value.class()) & classes.low_bits() != 0).into())));
+        }
         (&TypeData::Int(width), _) => {
             let ints: SmallVec<[&Int; 3]> = args.iter().map(Scalar::as_int).collect::<Option<_>>()?;
             return Some(integer::intrinsic(intrinsic, &ints, width)?.map(Scalar::Int));

@@ -46,6 +46,8 @@ pub(super) fn check(cx: &Context, intrinsic: Intrinsic, result: Type, params: &[
                 matches!(cx.structure_of(result), TypeData::Struct { fields, .. } if **fields == pair);
             left == right && is_int(cx, left) && yields_pair
         }
+        (IsFpClass, &[value, Type::I32]) => is_float(cx, value) && result == cx.shaped_like(value, Type::I1),
+        (IsFpClass, _) => false,
         (PowI, &[base, exponent]) => floats && base == result && is_int(cx, exponent),
         (Fma | FMulAdd, _) => floats && uniform(3),
         (CopySign | MinNum | MaxNum | Minimum | Maximum | Pow, _) => floats && uniform(2),
