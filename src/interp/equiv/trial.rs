@@ -20,8 +20,9 @@ use crate::interp::word::Word;
 const BEFORE: usize = 0;
 const AFTER: usize = 1;
 
+const USUAL: Choices = Choices { frozen: 0, fuses: Some(true), perturbs: false, shift: 0 };
 /// A second way to settle each open choice. The shift keeps an object's place within its page.
-const OTHERWISE: Choices = Choices { frozen: u64::MAX, flips_fusion: false, perturbs: true, shift: 0x1300 };
+const OTHERWISE: Choices = Choices { frozen: u64::MAX, perturbs: true, shift: 0x1300, ..USUAL };
 /// A correct pass may well make a run this many times longer.
 const SLOWDOWN: u64 = 20;
 
@@ -48,7 +49,7 @@ pub struct Trial<'t, 'p> {
 impl Trial<'_, '_> {
     /// The first version may take `steps`.
     pub fn judge(&mut self, input: &Input, steps: u64) -> Outcome {
-        let before = self.run_first(input, steps, Choices::default());
+        let before = self.run_first(input, steps);
         self.used_seed = before.used_seed;
         match &before.ending {
             Err(stop @ Stop::Undefined(_)) => return Outcome::Stopped(stop.clone()),
@@ -57,7 +58,7 @@ impl Trial<'_, '_> {
             }
             _ => {}
         }
-        match self.follow(input, &before, steps, Choices::default()) {
+        match self.follow(input, &before, steps, USUAL) {
             Outcome::Differ(..) if self.has_excuse(input, &before, steps) => Outcome::Ambiguous,
             outcome => outcome,
         }
@@ -133,14 +134,14 @@ impl Trial<'_, '_> {
         if is_broken || wavers || before.latitude.fast_math && before.latitude.made_nan {
             return true;
         }
-        let flipped = Choices { flips_fusion: true, ..Choices::default() };
+        let unfused = Choices { fuses: Some(false), ..USUAL };
         before.latitude.used_mul_add && {
-            let before = self.run(BEFORE, input, steps, flipped, false);
-            !matches!(self.follow(input, &before, steps, flipped), Outcome::Differ(..))
+            let before = self.run(BEFORE, input, steps, unfused, false);
+            !matches!(self.follow(input, &before, steps, unfused), Outcome::Differ(..))
         }
     }
 
-    fn run_first(&mut self, input: &Input, steps: u64, choices: Choices) -> Trace {
+    fn run_first(&mut self, input: &Input, steps: u64) -> Trace {
         let palette = Palette { seed: input.seed, style: input.style, constants: self.constants.clone() };
         let memory = &mut self.machines[BEFORE].memory;
         memory.unknowns = Some(Unknowns::new(
@@ -149,7 +150,7 @@ impl Trial<'_, '_> {
             self.signature.buffers,
             !input.keeps_initializers,
         ));
-        self.run(BEFORE, input, steps, choices, false)
+        self.run(BEFORE, input, steps, USUAL, false)
     }
 
     /// Between runs, the first machine keeps what has been decided of the input's memory.

@@ -43,7 +43,7 @@ impl FloatUnit<'_> {
     #[inline(always)]
     pub fn mul_add(&mut self, op: &Binary, is_fused: bool, [a, b, c]: [Word; 3]) -> Word {
         self.latitude.used_mul_add = true;
-        let bits = match (op.width, is_fused != self.choices.flips_fusion) {
+        let bits = match (op.width, self.choices.fuses.unwrap_or(is_fused)) {
             (32, true) => single(a).mul_add(single(b), single(c)).to_bits().into(),
             (32, false) => (single(a) * single(b) + single(c)).to_bits().into(),
             (_, true) => double(a).mul_add(double(b), double(c)).to_bits(),

@@ -40,8 +40,8 @@ impl Default for Limits {
 pub struct Choices {
     /// What `freeze` puts in undefined bits.
     pub frozen: u64,
-    /// Whether `llvm.fmuladd` does the opposite of what the target would.
-    pub flips_fusion: bool,
+    /// Whether `llvm.fmuladd` rounds once. `None` leaves it to the function's target.
+    pub fuses: Option<bool>,
     /// Whether fast-math flags change the last bit of a result.
     pub perturbs: bool,
     /// Added to the addresses of the stack and the heap.
