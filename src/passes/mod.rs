@@ -15,6 +15,7 @@ mod licm;
 mod loop_rotate;
 mod loop_simplify;
 mod mem2reg;
+mod nests;
 mod observer;
 mod options;
 mod pass;

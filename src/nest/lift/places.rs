@@ -1,0 +1,80 @@
+//! The bytes that each access touches.
+
+use super::Lifter;
+use super::evolution::Sign;
+use crate::analysis::effects::Effects;
+use crate::ir::{Inst, Intrinsic, Value};
+use crate::nest::domain::Domain;
+use crate::nest::interval::Interval;
+use crate::nest::model::{Access, Place};
+use crate::nest::poly::Poly;
+
+impl Lifter<'_> {
+    pub(super) fn accesses_of(&mut self, inst: Inst) -> Vec<Access> {
+        let (cx, func) = (self.cx, self.func);
+        let effects = Effects::of(cx, func, inst);
+        let writes = effects.contains(Effects::WRITES);
+        if !effects.touches_memory() {
+            return Vec::new();
+        }
+        if func[inst].is_simple_access() {
+            let located =
+                func.accessed(cx, inst).and_then(|(address, ty)| Some((address, cx.store_size(ty)?)));
+            let place =
+                located.and_then(|(address, size)| self.place(inst, address, i128::from(size).into()));
+            return vec![Access { inst, writes, place }];
+        }
+        let fills = func.intrinsic(cx, inst).is_some_and(Intrinsic::fills_memory);
+        let filled = if fills { self.filled_places(inst) } else { None };
+        filled.unwrap_or_else(|| vec![Access { inst, writes, place: None }])
+    }
+
+    /// The destination of a `memset` or a `memcpy`, and the source of the second.
+    fn filled_places(&mut self, inst: Inst) -> Option<Vec<Access>> {
+        let (args, domain) = (self.func.call_args(self.cx, inst), self.domain(self.sites[&inst].scope));
+        let length =
+            self.exact_in(args[2], Sign::Unsigned, &domain).filter(|length| length.poly.is_affine())?;
+        self.facts.require_all(&length.needs, &domain).then_some(())?;
+        let pointers = if self.is_pointer(args[1]) { 2 } else { 1 };
+        let access = |side: usize| {
+            let place = self.place(inst, args[side], length.poly.clone())?;
+            Some(Access { inst, writes: side == 0, place: Some(place) })
+        };
+        (0..pointers).map(access).collect()
+    }
+
+    fn place(&mut self, inst: Inst, address: Value, size: Poly) -> Option<Place> {
+        let site = self.sites[&inst];
+        let domain = self.domain(site.scope);
+        let mut form = self.form_in(address, &domain).filter(|form| form.poly.is_linear_in_counters())?;
+        if !form.signed {
+            let walks = self.func[inst].is_simple_access() && self.always_runs(inst);
+            let offset = walks
+                .then(|| first_of_walk(&form.poly, &domain))
+                .flatten()
+                .unwrap_or_else(|| form.poly.clone());
+            let range = Interval::signed(self.width_of(address)?);
+            form.needs.extend([&offset - range.min, -offset + range.max]);
+        }
+        let place = Place { base: form.base?, offset: form.poly, size, in_bounds: form.unsigned };
+        self.facts.require_all(&form.needs, &domain).then_some(place)
+    }
+
+    fn always_runs(&self, inst: Inst) -> bool {
+        let (site, block) = (self.sites[&inst], self.func.block_of(inst));
+        let around = self.scopes_around(site.scope).count();
+        let innermost = self.domain(site.scope).spans.last().map(|span| &self.loops[span.counter.index()]);
+        around == self.domain(site.scope).depth()
+            && innermost.is_some_and(|counted| self.scene.dominators.dominates(block, counted.latch))
+    }
+}
+
+/// The first offset of an access that goes on from there in short strides. Each stride stays in
+/// one object, which is less than half of memory, so later offsets cannot wrap unless it does.
+fn first_of_walk(offset: &Poly, domain: &Domain) -> Option<Poly> {
+    let is_short = domain.counters().all(|counter| offset.slope(counter).abs() < 1 << 24);
+    let is_box = domain.spans.iter().all(|span| span.first.is_invariant() && span.limit.is_invariant());
+    let at_start =
+        |counter| domain.spans.iter().find(|span| span.counter == counter).map(|span| span.first.clone());
+    (offset.is_affine() && is_short && is_box).then(|| offset.substitute(at_start))
+}

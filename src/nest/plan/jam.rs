@@ -1,0 +1,112 @@
+//! Unroll-and-jam: a few iterations of one or two outer loops at once, in the innermost body.
+
+use super::{Candidate, Change, Draft, Planner};
+use crate::nest::hints::Transformation::Jam;
+use crate::nest::refusal::Refusal;
+use crate::nest::schedule::{Band, Kind, Node, Path, Schedule};
+
+/// How far out from the innermost loop to look.
+const MAX_DISTANCE: usize = 3;
+const SINGLE_FACTORS: [u32; 3] = [2, 4, 8];
+const PAIRED_FACTORS: [[u32; 2]; 4] = [[2, 2], [2, 4], [4, 2], [4, 4]];
+/// The most instructions that the cost model may unroll a nest to, and that a request may.
+const MAX_CHOSEN_SIZE: usize = 400;
+const MAX_REQUESTED_SIZE: usize = 20_000;
+const WORTHWHILE: f64 = 0.85;
+
+impl Planner<'_> {
+    pub(super) fn jam(&self, mut draft: Draft) -> Draft {
+        // A jam leaves every band that is not unrolled at its path.
+        for innermost in draft.schedule.band_paths() {
+            let schedule = &draft.schedule;
+            let is_jammed = schedule
+                .bands_to(&innermost)
+                .any(|band| matches!(band.kind, Kind::Jam(_)) || band.kind == Kind::Unrolled);
+            let outer = (1..innermost.len()).rev().map(|depth| Path::from_slice(&innermost[..depth]));
+            let outer: Vec<Path> =
+                outer.filter(|path| schedule.band(path).kind == Kind::Points).take(MAX_DISTANCE).collect();
+            if is_jammed || outer.is_empty() || schedule.band(&innermost).height() > 1 {
+                continue;
+            }
+            let requested = outer.iter().find(|path| self.is_requested(schedule.band(path), Jam));
+            let is_forced = requested.is_some() || self.policy.forced;
+            let considered = requested.map_or(&outer[..], std::slice::from_ref);
+            match self.best_jam(schedule, considered, is_forced) {
+                Ok(chosen) => {
+                    draft.adopt(chosen);
+                    draft.is_forced |= is_forced;
+                }
+                Err(refusal) => {
+                    draft.decisions.push(self.decision(Jam, &[schedule.band(&considered[0])], Err(refusal)))
+                }
+            }
+        }
+        draft
+    }
+
+    /// `outer` goes from the nearest loop outwards.
+    fn best_jam(&self, schedule: &Schedule, outer: &[Path], is_forced: bool) -> Result<Candidate, Refusal> {
+        let outer: Vec<&Path> = outer.iter().filter(|path| self.permits(schedule.band(path), Jam)).collect();
+        if outer.is_empty() {
+            return Err(Refusal::Disabled);
+        }
+        let mut choices = Vec::new();
+        for (index, &near) in outer.iter().enumerate() {
+            let factors =
+                self.fixed_factor(schedule.band(near)).map_or(SINGLE_FACTORS.to_vec(), |factor| vec![factor]);
+            choices.extend(factors.into_iter().map(|factor| vec![(near, factor)]));
+            for &far in &outer[index + 1..] {
+                let pairs =
+                    self.policy.jam_factor.map_or(PAIRED_FACTORS.to_vec(), |factor| vec![[factor; 2]]);
+                choices.extend(pairs.into_iter().map(|[first, second]| vec![(far, first), (near, second)]));
+            }
+        }
+        choices.sort_by_key(|jams| copies(jams));
+        let size_limit = if is_forced { MAX_REQUESTED_SIZE } else { MAX_CHOSEN_SIZE };
+        let fits = |jams: &Vec<(&Path, u32)>| {
+            let leaves = schedule.band(jams[0].0).leaves();
+            copies(jams).saturating_mul(
+                leaves.iter().map(|leaf| self.nest.statements[leaf.statement].insts.len() + 1).sum(),
+            ) <= size_limit
+        };
+        let candidates = choices.into_iter().filter(fits).map(|jams| self.jammed(schedule, jams)).collect();
+        self.choose(schedule, candidates, if is_forced { f64::INFINITY } else { WORTHWHILE })
+    }
+
+    fn fixed_factor(&self, band: &Band) -> Option<u32> {
+        let requested =
+            band.counters().into_iter().find_map(|counter| self.nest.counted(counter).hints.jam_count);
+        self.policy.jam_factor.or(requested).map(|factor| factor.max(2))
+    }
+
+    fn jammed(&self, schedule: &Schedule, mut jams: Vec<(&Path, u32)>) -> Candidate {
+        // The copies that update one cell go innermost, where they follow each other.
+        jams.sort_by_key(|jam| !self.writes_along(schedule.band(jam.0)));
+        let (mut schedule, mut decisions) = (schedule.clone(), Vec::new());
+        for (path, factor) in jams {
+            let band = schedule.band(path);
+            decisions.push(self.decision(Jam, &[band], Ok(Change::Jammed { factor })));
+            let copies = Band { kind: Kind::Unrolled, ..band.clone() }.sunk(&|_, _| true);
+            schedule = schedule.replacing(path, vec![Band::node(band.axis, Kind::Jam(factor), copies)]);
+        }
+        Candidate { schedule, decisions }
+    }
+
+    /// Whether each iteration writes cells of its own.
+    fn writes_along(&self, band: &Band) -> bool {
+        band.body.iter().flat_map(Node::leaves).all(|leaf| {
+            let (statement, level) = (&self.nest.statements[leaf.statement], leaf.level_of(band.axis));
+            let mut places = statement
+                .accesses
+                .iter()
+                .filter(|access| access.writes)
+                .filter_map(|access| access.place.as_ref());
+            places.all(|place| place.offset.mentions(leaf.on(band.axis).counter))
+                && statement.writes.iter().all(|write| level < Some(self.nest.variables[write.0].depth))
+        })
+    }
+}
+
+fn copies(jams: &[(&Path, u32)]) -> usize {
+    jams.iter().fold(1, |copies, jam| copies.saturating_mul(jam.1 as usize))
+}

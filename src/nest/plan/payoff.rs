@@ -1,0 +1,85 @@
+//! Whether a whole plan pays, and from what trip counts on.
+
+use super::{Draft, Planner};
+use crate::nest::hints::Transformation;
+use crate::nest::model::Nest;
+use crate::nest::poly::Poly;
+use crate::nest::refusal::Refusal;
+use crate::nest::schedule::{Kind, Located, Schedule};
+
+/// The trip counts at which a plan is compared with the original, to place its threshold.
+const TRIAL_SIZES: [f64; 9] = [2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 256.0, 4096.0, 65536.0];
+/// What a run-time test costs at least, and for each comparison.
+const TEST_CYCLES: (f64, f64) = (10.0, 2.0);
+/// A loop that has been made innermost must be this long to fill a vector or two.
+const SHORTEST_INNER_LOOP: i128 = 8;
+
+impl Planner<'_> {
+    /// The conditions under which the draft is worth running in place of the original.
+    pub fn thresholds(&self, draft: &Draft) -> Result<Vec<Poly>, Refusal> {
+        if draft.is_forced {
+            return Ok(Vec::new());
+        }
+        let (nest, original) = (self.nest, Schedule::original(self.nest));
+        let comparisons = self.prover.prove(&draft.schedule)?.size() + nest.facts.assumptions.len();
+        let test = if comparisons > 0 { TEST_CYCLES.0 + TEST_CYCLES.1 * comparisons as f64 } else { 0.0 };
+        let (old, new) =
+            (self.cycles_at(&original, self.sizes)?, self.cycles_at(&draft.schedule, self.sizes)?);
+        if (0..2).map(|size| (new[size] + test) / old[size]).sum::<f64>() / 2.0
+            > 1.001 - self.policy.least_gain
+        {
+            return Err(Refusal::Unprofitable);
+        }
+
+        let (old, new) =
+            (self.cycles_at(&original, TRIAL_SIZES)?, self.cycles_at(&draft.schedule, TRIAL_SIZES)?);
+        let tolerance = 1.02 - self.policy.least_gain.min(0.0);
+        let loses =
+            |&trial: &usize| TRIAL_SIZES[trial] < self.sizes[0] && new[trial] + test > old[trial] * tolerance;
+        let only_fuses = draft
+            .decisions
+            .iter()
+            .all(|it| it.outcome.is_err() || it.transformation == Transformation::Fusion);
+        let break_even = (0..TRIAL_SIZES.len()).rfind(loses).map(|trial| 2.0 * TRIAL_SIZES[trial]);
+        // Losing a few cycles on a handful of iterations is not worth a second copy of the loops.
+        let Some(size) = break_even
+            .filter(|&size| nest.facts.may_assume && (comparisons > 0 || !only_fuses || size > 64.0))
+        else {
+            return Ok(Vec::new());
+        };
+        let located = draft.schedule.located();
+        let deepest =
+            located.iter().max_by_key(|at| at.leaf.placements.len()).expect("a nest has a statement");
+        let mut thresholds = Vec::from_iter(
+            inner_loop_threshold(nest, deepest).into_iter().chain(work_threshold(nest, deepest, size)),
+        );
+        thresholds.retain(|threshold| !nest.facts.implies(&[], threshold));
+        Ok(thresholds)
+    }
+}
+
+/// The most trips that each loop around a statement makes.
+fn most_trips<'a>(nest: &'a Nest, at: &Located) -> impl Iterator<Item = Option<Poly>> + 'a {
+    let domain = &nest.statements[at.leaf.statement].domain;
+    domain.counters().map(|counter| domain.upper_bound(&nest.counted(counter).trip_count(), &mut Vec::new()))
+}
+
+fn inner_loop_threshold(nest: &Nest, at: &Located) -> Option<Poly> {
+    let innermost = at.bands.iter().rfind(|band| band.kind == Kind::Points)?;
+    let level = at.leaf.level_of(innermost.axis).filter(|level| level + 1 < at.leaf.placements.len())?;
+    most_trips(nest, at)
+        .nth(level)?
+        .filter(|trips| trips.as_constant().is_none())
+        .map(|trips| trips - SHORTEST_INNER_LOOP)
+}
+
+/// There must be as many instances as if each loop of unknown length made `size` trips. Constants
+/// are left out of the counts, which keeps the test short.
+fn work_threshold(nest: &Nest, at: &Located, size: f64) -> Option<Poly> {
+    let unknown = most_trips(nest, at).flatten().filter(|trips| trips.as_constant().is_none());
+    let (work, least) = unknown.fold((Poly::from(1), 1.0), |(work, least), trips| {
+        (work * (&trips - trips.constant_term()), least * size)
+    });
+    (work.is_invariant() && work.as_constant().is_none() && work.terms().len() <= 4)
+        .then(|| work - (least / 2.0).min(1e6) as i128)
+}

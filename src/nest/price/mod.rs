@@ -1,0 +1,165 @@
+//! The one cost model: about how many cycles a schedule takes once `clang -O3` has compiled it.
+//!
+//! Trip counts that are only known at run time all get one nominal size. `compute` prices the
+//! instructions and `traffic` the cache misses, and the two are added.
+
+mod compute;
+mod streams;
+mod target;
+mod traffic;
+mod work;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use self::streams::{Numbering, Stream};
+pub use self::target::Target;
+use self::work::Work;
+use super::lift::Scene;
+use super::model::Nest;
+use super::poly::Var;
+use super::schedule::{Band, Leaf, Node, Schedule};
+use super::storage::Layout;
+
+pub struct CostModel<'a> {
+    nest: &'a Nest,
+    pub target: Target,
+    /// By statement.
+    work: Vec<Work>,
+    /// By counter.
+    constant_trips: Vec<Option<f64>>,
+    numbering: RefCell<Numbering>,
+    placed: RefCell<FxHashMap<Leaf, Rc<Placed>>>,
+}
+
+/// What is worked out once for each way of placing a statement.
+struct Placed {
+    leaf: Leaf,
+    streams: Vec<Stream>,
+}
+
+/// One schedule at one size.
+struct Pricing<'a> {
+    model: &'a CostModel<'a>,
+    layouts: &'a [Layout],
+    /// By statement.
+    placed: &'a [Option<Rc<Placed>>],
+    size: f64,
+}
+
+impl<'a> CostModel<'a> {
+    pub fn new(scene: &Scene, nest: &'a Nest, target: Target) -> Self {
+        let work =
+            nest.statements.iter().map(|statement| Work::of(scene.cx, scene.func, nest, statement)).collect();
+        let constant_trips = nest
+            .loops
+            .iter()
+            .map(|counted| counted.trip_count().as_constant().map(|trips| trips.max(1) as f64));
+        let (numbering, placed) = Default::default();
+        Self { nest, target, work, constant_trips: constant_trips.collect(), numbering, placed }
+    }
+
+    /// Trip counts at which the largest arrays are in an outer cache, and at which they are in none.
+    pub fn nominal_sizes(&self) -> [f64; 2] {
+        let dimensions = self.nest.statements.iter().flat_map(|statement| {
+            statement.accesses.iter().filter_map(|access| {
+                let offset = &access.place.as_ref()?.offset;
+                let symbolic = statement
+                    .domain
+                    .counters()
+                    .filter(|counter| self.constant_trips[counter.index()].is_none());
+                let mut strides: Vec<_> = symbolic
+                    .map(|counter| offset.coefficient(counter))
+                    .filter(|stride| !stride.is_zero())
+                    .collect();
+                strides.iter_mut().for_each(|stride| *stride = &*stride * &*stride);
+                strides.sort();
+                strides.dedup();
+                Some(strides.len())
+            })
+        });
+        match dimensions.max() {
+            None | Some(0 | 1) => [50e3, 5e6],
+            Some(2) => [500.0, 2500.0],
+            Some(3) => [80.0, 300.0],
+            _ => [40.0, 80.0],
+        }
+    }
+
+    /// The cycles of `schedule` at each of `sizes`.
+    pub fn cycles<const N: usize>(
+        &self,
+        schedule: &Schedule,
+        layouts: &[Layout],
+        sizes: [f64; N],
+    ) -> [f64; N] {
+        let placed = self.place_all(&schedule.0);
+        sizes.map(|size| {
+            let pricing = Pricing { model: self, layouts, placed: &placed, size };
+            1.0 + pricing.compute(&schedule.0, &mut Vec::new()) + pricing.traffic(&schedule.0)
+        })
+    }
+
+    /// Whether LLVM can be expected to vectorise a loop along `axis` with this body.
+    pub fn vectorises(&self, axis: Var, body: &[Node]) -> bool {
+        Pricing { model: self, layouts: &[], placed: &self.place_all(body), size: 1.0 }.vectorises(axis, body)
+    }
+
+    /// Whether part of the body could be vectorised, if it were not for the rest.
+    pub fn mixes_vector_and_scalar_code(&self, band: &Band) -> bool {
+        !self.vectorises(band.axis, &band.body)
+            && band.body.chunks(1).any(|part| self.vectorises(band.axis, part))
+    }
+
+    fn place_all(&self, nodes: &[Node]) -> Vec<Option<Rc<Placed>>> {
+        let mut placed = vec![None; self.nest.statements.len()];
+        for leaf in nodes.iter().flat_map(Node::leaves) {
+            placed[leaf.statement] = Some(self.place(leaf));
+        }
+        placed
+    }
+
+    fn place(&self, leaf: &Leaf) -> Rc<Placed> {
+        let mut known = self.placed.borrow_mut();
+        let placed = known.entry(leaf.clone()).or_insert_with(|| {
+            let streams = self.numbering.borrow_mut().streams(&self.nest.statements[leaf.statement], leaf);
+            Rc::new(Placed { leaf: leaf.clone(), streams })
+        });
+        placed.clone()
+    }
+}
+
+impl<'a> Pricing<'a> {
+    fn placed(&self, leaf: &Leaf) -> &'a Placed {
+        self.placed[leaf.statement].as_deref().expect("every leaf of the schedule was placed")
+    }
+
+    /// How many values `axis` takes for `leaf`, within one iteration of the bands `around`.
+    fn extent(&self, leaf: &Leaf, axis: Var, around: &[&Band]) -> f64 {
+        let counter = leaf.on(axis).counter;
+        let span = &self.model.nest.counted(counter).span;
+        let share = if span.first.is_invariant() && span.limit.is_invariant() { 1.0 } else { 0.5 };
+        let trips =
+            self.model.constant_trips[counter.index()].unwrap_or_else(|| share * self.longest(counter));
+        let strips = around.iter().filter(|band| band.axis == axis && band.kind.is_strip());
+        strips.map(|band| f64::from(band.kind.width())).fold(trips, f64::min)
+    }
+
+    /// The nominal size, unless the loops that a triangular one depends on are shorter.
+    fn longest(&self, counter: Var) -> f64 {
+        let trips = self.model.nest.counted(counter).trip_count();
+        let of_var = |var: Var| match var.is_counter() {
+            true => self.model.constant_trips[var.index()].unwrap_or_else(|| self.longest(var)),
+            false => self.size,
+        };
+        trips.vars().map(of_var).fold(1.0, f64::max)
+    }
+
+    fn iterations(&self, band: &Band, around: &[&Band]) -> f64 {
+        let extent =
+            band.leaves().iter().map(|leaf| self.extent(leaf, band.axis, around)).fold(1.0, f64::max);
+        (extent / f64::from(band.kind.width())).max(1.0)
+    }
+}

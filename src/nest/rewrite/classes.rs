@@ -1,0 +1,119 @@
+//! Finds the accesses to one array that never meet within one run of an innermost loop.
+//!
+//! LLVM cannot tell two rows apart when their length is a variable, and would neither hoist,
+//! forward nor vectorise across them. The prover can, and its answers become alias scopes.
+
+use super::code::{Body, Code, Instance};
+use crate::ir::Value;
+use crate::nest::domain::conjoin;
+use crate::nest::model::Nest;
+use crate::nest::poly::{Poly, Var};
+use crate::nest::prove::{AccessId, Prover};
+
+const MAX_CLASSES: usize = 48;
+
+/// The accesses of a loop's body that have one address.
+struct Class {
+    base: Value,
+    offset: Poly,
+    size: Poly,
+    writes: bool,
+    /// One of them, and its statement's counters.
+    sample: (AccessId, Vec<Poly>),
+}
+
+pub struct Classifier<'a> {
+    pub nest: &'a Nest,
+    pub prover: &'a Prover<'a>,
+    /// What the answers rest on; `None` if the run-time test may not grow for their sake.
+    pub conditions: Option<Vec<Poly>>,
+}
+
+impl Classifier<'_> {
+    pub fn visit(&mut self, code: &mut [Code]) {
+        for code in code {
+            match code {
+                Code::Run(_) => {}
+                Code::If(_, body) => self.visit(body),
+                Code::Loop(lp) => {
+                    for body in
+                        [&mut lp.general].into_iter().chain(lp.steady.as_mut().map(|steady| &mut steady.body))
+                    {
+                        self.visit_body(body, lp.var);
+                    }
+                }
+            }
+        }
+    }
+
+    fn visit_body(&mut self, body: &mut Body, var: Var) {
+        if !body.code.iter().all(|code| matches!(code, Code::Run(_))) {
+            return self.visit(&mut body.code);
+        }
+        let mut classes = Vec::new();
+        for code in &mut body.code {
+            if let Code::Run(instance) = code {
+                instance.classes = self.classify(instance, &mut classes);
+            }
+        }
+        body.apart = vec![Vec::new(); classes.len()];
+        for (second, other) in classes.iter().enumerate() {
+            for (first, one) in classes[..second].iter().enumerate() {
+                if one.base == other.base && (one.writes || other.writes) && self.are_apart(one, other, var) {
+                    body.apart[first].push(second);
+                    body.apart[second].push(first);
+                }
+            }
+        }
+    }
+
+    /// Every instance in the body runs in every iteration, so any one stands for its class.
+    fn classify(&self, instance: &Instance, classes: &mut Vec<Class>) -> Vec<Option<usize>> {
+        let statement = &self.nest.statements[instance.statement];
+        let value_of = |var| {
+            statement
+                .domain
+                .counters()
+                .position(|counter| counter == var)
+                .map(|level| instance.counters[level].clone())
+        };
+        let class_of = |(index, access): (usize, &crate::nest::model::Access)| {
+            let place = self.nest.places.get(&access.inst)?;
+            let offset = place.offset.substitute(value_of);
+            let known = classes.iter().position(|class| {
+                (class.base, &class.offset, &class.size) == (place.base, &offset, &place.size)
+            });
+            if known.is_none() && classes.len() < MAX_CLASSES {
+                let sample = ((instance.statement, index), instance.counters.clone());
+                classes.push(Class {
+                    base: place.base,
+                    offset,
+                    size: place.size.clone(),
+                    writes: access.writes,
+                    sample,
+                });
+                return Some(classes.len() - 1);
+            }
+            known.inspect(|&class| classes[class].writes |= access.writes)
+        };
+        statement.accesses.iter().enumerate().map(class_of).collect()
+    }
+
+    fn are_apart(&mut self, one: &Class, other: &Class, var: Var) -> bool {
+        let counters = |class: &Class| {
+            self.nest.statements[class.sample.0.0].domain.counters().zip(class.sample.1.clone())
+        };
+        let later = counters(other)
+            .map(|(counter, value)| (counter.primed(), value.replace(var, &var.primed().into())));
+        let values: Vec<(Var, Poly)> = counters(one).chain(later).collect();
+        let value_of = |counter| values.iter().find(|entry| entry.0 == counter).map(|entry| entry.1.clone());
+        let Some(needed) = self.prover.conditions_to_part(one.sample.0, other.sample.0, &value_of) else {
+            return false;
+        };
+        match &mut self.conditions {
+            Some(conditions) => needed.into_iter().for_each(|condition| conjoin(conditions, condition)),
+            None => return needed.is_empty(),
+        }
+        true
+    }
+}

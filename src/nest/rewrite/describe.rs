@@ -1,0 +1,59 @@
+//! The run-time test in words.
+
+use super::Blueprint;
+use crate::ir::Value;
+use crate::nest::facts::Param;
+use crate::nest::poly::Poly;
+
+type Namer<'a> = &'a dyn Fn(Value) -> String;
+
+impl Blueprint {
+    /// One clause for each thing that the test checks.
+    pub fn describe_test(&self, name: Namer) -> Vec<String> {
+        let conditions = self
+            .thresholds
+            .iter()
+            .chain(&self.facts.assumptions)
+            .map(|condition| self.inequality(condition, name));
+        let arrays = self
+            .needs
+            .bases
+            .iter()
+            .map(|(one, other)| format!("{} and {} do not overlap", name(one.base), name(other.base)));
+        let parts = self
+            .needs
+            .extents
+            .iter()
+            .map(|(one, _)| format!("two parts of {} do not overlap", name(one.base)));
+        conditions.chain(arrays).chain(parts).collect()
+    }
+
+    fn inequality(&self, condition: &Poly, name: Namer) -> String {
+        let greater = Poly::from_terms(condition.terms().iter().copied().filter(|term| term.1 > 0));
+        let lesser = &greater - condition;
+        match greater.as_constant() {
+            Some(bound) => format!("{} <= {bound}", self.sum(&lesser, name)),
+            None => format!("{} >= {}", self.sum(&greater, name), self.sum(&lesser, name)),
+        }
+    }
+
+    fn sum(&self, poly: &Poly, name: Namer) -> String {
+        let terms = poly.terms().iter().rev().map(|&(monomial, factor)| {
+            let factor = (factor != 1 || monomial.degree() == 0).then(|| factor.to_string());
+            let vars = monomial.vars().map(|var| self.param(&self.facts.params[var.index()], name));
+            factor.into_iter().chain(vars).collect::<Vec<_>>().join("*")
+        });
+        terms.reduce(|sum, term| format!("{sum} + {term}")).unwrap_or_else(|| "0".into())
+    }
+
+    fn param(&self, param: &Param, name: Namer) -> String {
+        match param {
+            Param::Signed(value) | Param::Unsigned(value) => name(*value),
+            Param::Floor { dividend, divisor } => {
+                format!("floor(({}) / {divisor})", self.sum(dividend, name))
+            }
+            Param::AtLeastZero(poly) => format!("max({}, 0)", self.sum(poly, name)),
+            Param::Wrapped { poly, width } => format!("({}) mod 2^{width}", self.sum(poly, name)),
+        }
+    }
+}

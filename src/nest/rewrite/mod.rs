@@ -1,0 +1,119 @@
+//! From a proved schedule to IR.
+//!
+//! [`Blueprint::new`] does all that can fail, and changes nothing. [`Rewrite::apply`] cannot
+//! fail: it builds the new loops beside the old ones, puts the run-time test in front of both, and
+//! joins their results. Without a test, the old loops are left unreachable.
+
+mod arithmetic;
+mod cells;
+mod check;
+mod classes;
+mod code;
+mod control;
+mod describe;
+mod emitter;
+mod lower;
+mod scopes;
+mod statement;
+
+use rustc_hash::FxHashSet;
+
+use self::classes::Classifier;
+use self::code::Code;
+use super::facts::{Facts, Param};
+use super::interval::Interval;
+use super::lift::Scene;
+use super::model::Nest;
+use super::poly::Poly;
+use super::prove::{Needs, Prover};
+use super::refusal::Refusal;
+use super::schedule::Schedule;
+use super::storage::{Layout, layouts};
+use crate::analysis::loop_metadata::loop_id;
+use crate::ir::{Block, Md};
+
+/// Parameters that bound loops are tested to be within this many bits, if their types allow more.
+const BOUND_BITS: u32 = 53;
+
+/// All that is needed to replace a region, with no reference to the function.
+pub struct Rewrite {
+    pub nest: Nest,
+    pub blueprint: Blueprint,
+}
+
+pub struct Blueprint {
+    /// The nest's facts, with all that the plan assumes.
+    pub facts: Facts,
+    pub needs: Needs,
+    /// Each must be at least zero for the new loops to be worth running.
+    pub thresholds: Vec<Poly>,
+    layouts: Vec<Layout>,
+    code: Vec<Code>,
+    /// The latch and the id of each of the old loops.
+    old_loops: Vec<(Block, Option<Md>)>,
+}
+
+impl Blueprint {
+    pub fn new(
+        scene: &Scene,
+        nest: &Nest,
+        prover: &Prover,
+        schedule: &Schedule,
+        thresholds: Vec<Poly>,
+    ) -> Result<Self, Refusal> {
+        let needs = prover.prove(schedule)?;
+        let layouts = layouts(scene.cx, nest, schedule)?;
+        let mut code = lower::lower(nest, schedule)?;
+        let mut facts = nest.facts.clone();
+        needs.conditions.iter().for_each(|condition| facts.assume(condition.clone()));
+        bound_parameters(&mut facts, nest, &code)?;
+
+        let is_tested = !facts.assumptions.is_empty() || needs.size() > 0 || !thresholds.is_empty();
+        let mut classifier = Classifier { nest, prover, conditions: is_tested.then(Vec::new) };
+        classifier.visit(&mut code);
+        classifier.conditions.into_iter().flatten().for_each(|condition| facts.assume(condition));
+
+        let blocks: FxHashSet<Block> = nest.blocks.iter().copied().collect();
+        let old = nest.blocks.iter().filter_map(|&block| scene.loop_headed_by(block));
+        let latches = |lp| {
+            scene
+                .loops
+                .latches(scene.func, lp)
+                .map(move |latch| (latch, loop_id(scene.cx, scene.func, &scene.loops, lp)))
+        };
+        let old_loops = old.flat_map(latches).filter(|entry| blocks.contains(&entry.0)).collect();
+        Ok(Self { facts, needs, thresholds, layouts, code, old_loops })
+    }
+
+    /// Whether the old loops stay, as the fallback of a run-time test.
+    pub fn is_tested(&self) -> bool {
+        !self.facts.assumptions.is_empty() || self.needs.size() > 0 || !self.thresholds.is_empty()
+    }
+}
+
+/// Makes sure that the new loop control cannot overflow.
+fn bound_parameters(facts: &mut Facts, nest: &Nest, code: &[Code]) -> Result<(), Refusal> {
+    if facts.may_assume && !code::fits(code, facts, &mut Vec::new()) {
+        let constraints = nest.statements.iter().flat_map(|statement| &statement.domain.constraints);
+        for &(monomial, _) in constraints
+            .flat_map(|constraint| constraint.variable_terms())
+            .filter(|term| term.0.counter().is_none())
+        {
+            let (value, range) = (Poly::from_terms([(monomial, 1)]), Interval::signed(BOUND_BITS));
+            facts.assume(&value - range.min);
+            facts.assume(-value + range.max);
+        }
+    }
+    // With no test to fail, nothing notices if a derived parameter overflows.
+    let is_computable = |param: &Param| match param {
+        Param::Floor { dividend: poly, .. } | Param::AtLeastZero(poly) => {
+            facts.may_assume || facts.interval(poly).fits_i64()
+        }
+        _ => true,
+    };
+    if code::fits(code, facts, &mut Vec::new()) && facts.params.iter().all(is_computable) {
+        Ok(())
+    } else {
+        Err(Refusal::Overflow)
+    }
+}
