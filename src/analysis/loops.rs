@@ -4,7 +4,7 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Dominators, Function, Value, id};
+use crate::ir::{Block, Dominators, Function, Opcode, Value, id};
 
 id! {
     /// A loop of one [`Loops`].
@@ -226,8 +226,10 @@ impl Loops {
     pub fn preheader(&self, func: &Function, lp: Loop) -> Option<Block> {
         let mut entries = func.predecessors(self.header(lp)).filter(|&source| !self.contains(lp, source));
         let entry = entries.next().filter(|_| entries.next().is_none())?;
-        (func.successors(entry).count() == 1 && !func[func.terminator(entry)].opcode.is_call())
-            .then_some(entry)
+        // A call or a `catchret` does more than branch, so code cannot be put in its place.
+        let only_branches =
+            matches!(func[func.terminator(entry)].opcode, Opcode::Br | Opcode::Switch | Opcode::IndirectBr);
+        (only_branches && func.successors(entry).nth(1).is_none()).then_some(entry)
     }
 
     /// Whether `block` has an edge that leaves the loop.

@@ -4,7 +4,7 @@
 //! drops those whose entries agree, and builds the rest (Aycock and Horspool). It needs no dominator
 //! tree, so it can run in the middle of an edit, once the edges are final.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::ir::{Block, Context, Function, Inst, InstData, Opcode, Position, Type, Use, Value};
@@ -48,9 +48,14 @@ impl SsaUpdater {
 
     pub fn value_at_start(&mut self, cx: &Context, func: &mut Function, block: Block) -> Value {
         if !self.at_start.contains_key(&block) {
-            let region = self.explore(func, block);
-            self.drop_trivial_phis(cx, func, &region);
-            self.build_phis(func, &region);
+            let (region, borders) = self.explore(func, block);
+            let mut joins = self.drop_trivial_phis(cx, func, &region);
+            if joins.len() > 1 {
+                joins = postorder(func, &region, borders)
+                    .filter(|&block| self.at_start[&block] == block.into())
+                    .collect();
+            }
+            self.build_phis(func, &region, &joins);
         }
         self.at_start[&block]
     }
@@ -89,23 +94,30 @@ impl SsaUpdater {
         }
     }
 
-    /// Imagines a phi in each block that `start` needs, and lists them, predecessors first.
-    fn explore(&mut self, func: &Function, start: Block) -> Vec<Block> {
-        let (mut region, mut stack) = (Vec::new(), vec![(start, func.predecessors(start))]);
+    /// Imagines a phi in each block that `start` needs. Returns those blocks, the farthest first, and the
+    /// blocks with a known value that lead to them.
+    fn explore(&mut self, func: &Function, start: Block) -> (Vec<Block>, Vec<Block>) {
+        let (mut region, mut borders, mut pending) = (vec![start], Vec::new(), vec![start]);
         self.at_start.insert(start, start.into());
-        while let Some((block, sources)) = stack.last_mut() {
-            if let Some(source) = sources.find(|&source| self.known_value(source).is_none()) {
-                self.at_start.insert(source, source.into());
-                stack.push((source, func.predecessors(source)));
-            } else {
-                region.push(*block);
-                stack.pop();
+        while let Some(block) = pending.pop() {
+            for source in predecessors_like(func, block, func.phis(block).next()) {
+                match self.known_value(source) {
+                    None => {
+                        self.at_start.insert(source, source.into());
+                        region.push(source);
+                        pending.push(source);
+                    }
+                    Some(Value::Block(_)) => {}
+                    Some(_) => borders.push(source),
+                }
             }
         }
-        region
+        region.reverse();
+        (region, borders)
     }
 
-    fn drop_trivial_phis(&mut self, cx: &Context, func: &Function, region: &[Block]) {
+    /// Returns the blocks that keep their phi.
+    fn drop_trivial_phis(&mut self, cx: &Context, func: &Function, region: &[Block]) -> Vec<Block> {
         let (mut remaining, ty) = (region.to_vec(), self.ty);
         loop {
             let before = remaining.len();
@@ -122,31 +134,30 @@ impl SsaUpdater {
                 is_needed
             });
             if remaining.len() == before {
-                return;
+                return remaining;
             }
         }
     }
 
-    fn build_phis(&mut self, func: &mut Function, region: &[Block]) {
+    fn build_phis(&mut self, func: &mut Function, region: &[Block], joins: &[Block]) {
         let first_new = self.inserted.len();
-        for &block in region.iter().rev() {
-            if self.at_start[&block] == block.into() {
-                let phi = self.existing_phi(func, block).unwrap_or_else(|| {
-                    let phi = func.create_inst(InstData::new(Opcode::Phi, self.ty), &[]);
-                    func.set_name(phi, &self.name);
-                    self.inserted.push(phi);
-                    func.place(phi, Position::Start(block));
-                    phi
-                });
-                self.at_start.insert(block, phi.into());
-            }
+        for &block in joins {
+            let phi = self.existing_phi(func, block).unwrap_or_else(|| {
+                let phi = func.insert(Position::Start(block), InstData::new(Opcode::Phi, self.ty), &[]);
+                func.set_name(phi, &self.name);
+                self.inserted.push(phi);
+                phi
+            });
+            self.at_start.insert(block, phi.into());
         }
         for &block in region {
             self.resolve_start(block);
         }
         for index in first_new..self.inserted.len() {
             let phi = self.inserted[index];
-            for source in predecessors_in_phi_order(func, func.block_of(phi)) {
+            let block = func.block_of(phi);
+            let older = func.phis(block).nth(1);
+            for source in predecessors_like(func, block, older) {
                 func.add_incoming(phi, self.resolve(source), source);
             }
         }
@@ -181,12 +192,33 @@ impl SsaUpdater {
     }
 }
 
-/// The order of the block's older phis, if it has any that are complete.
-fn predecessors_in_phi_order(func: &Function, block: Block) -> SmallVec<[Block; 4]> {
+/// The blocks of `region` in the order in which opt names their phis: a postorder from the borders.
+fn postorder(func: &Function, region: &[Block], borders: Vec<Block>) -> impl Iterator<Item = Block> + use<> {
+    let (mut unseen, mut seen_borders) = (FxHashSet::from_iter(region), FxHashSet::default());
+
+    let (mut order, mut stack) = (Vec::new(), Vec::new());
+    for root in borders.into_iter().filter(|&border| seen_borders.insert(border)) {
+        stack.extend(func.successors(root).filter(|next| unseen.remove(next)).map(|next| (next, false)));
+        while let Some((block, is_expanded)) = stack.pop() {
+            if is_expanded {
+                order.push(block);
+            } else {
+                stack.push((block, true));
+                stack.extend(
+                    func.successors(block).filter(|next| unseen.remove(next)).map(|next| (next, false)),
+                );
+            }
+        }
+    }
+    order.extend(region.iter().filter(|block| unseen.contains(block)));
+    order.into_iter()
+}
+
+/// The predecessors of `block`, in the order of `model`, one of its phis.
+fn predecessors_like(func: &Function, block: Block, model: Option<Inst>) -> SmallVec<[Block; 4]> {
     let sources: SmallVec<[Block; 4]> = func.predecessors(block).collect();
-    let model = func.phis(block).nth(1).filter(|&phi| func.incoming(phi).len() == sources.len());
     let ordered = model.map(|phi| func.incoming(phi).map(|entry| entry.1).collect::<SmallVec<_>>());
-    // In the middle of an edit, an older phi may still name blocks that no longer lead here.
+    // In the middle of an edit, a phi may not match the edges yet.
     let sorted = |blocks: &[Block]| {
         let mut blocks = SmallVec::<[Block; 4]>::from_slice(blocks);
         blocks.sort_unstable();

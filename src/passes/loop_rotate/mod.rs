@@ -111,6 +111,7 @@ impl Rotator<'_> {
         weights::share(cx, self.func, rotation, always_enters);
         if always_enters {
             replace_with_jump(cx, self.func, guard, body);
+            set_loop_id(cx, self.func, guard, None);
         } else {
             let preheader = self.split(guard, body);
             self.func.name_after(preheader, body, ".lr.ph");

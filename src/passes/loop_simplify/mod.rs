@@ -15,7 +15,10 @@ use crate::analysis::loop_metadata::{LOOP_KIND, start_location};
 use crate::analysis::simplify::simplify;
 use crate::analysis::{Dominators, Loop, Loops};
 use crate::ir::{Block, Context, Function, Opcode};
-use crate::transform::{Phis, replace_with_unreachable, set_loop_id, split_landing_pad, split_predecessors};
+use crate::transform::{
+    Phis, fold_single_entry_phis, replace_with_unreachable, set_loop_id, split_landing_pad,
+    split_predecessors,
+};
 
 pub fn run(unit: &mut Unit) {
     let (dominators, loops) = (unit.dominators(), unit.loops());
@@ -70,7 +73,9 @@ impl Shaper<'_> {
         let sources = self.loops.blocks(lp)[1..].iter().flat_map(|&block| self.func.predecessors(block));
         let outsiders: Vec<Block> = sources.filter(|&source| self.loops.loop_of(source).is_none()).collect();
         for block in outsiders {
+            let targets = Vec::from_iter(self.func.successors(block));
             replace_with_unreachable(self.cx, self.func, block);
+            targets.into_iter().for_each(|target| fold_single_entry_phis(self.cx, self.func, target));
         }
     }
 
