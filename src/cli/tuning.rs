@@ -29,6 +29,9 @@ pub struct Tuning {
     /// Unroll and jam by this factor
     #[arg(long, value_name = "N", hide = true)]
     unroll_and_jam_count: Option<u32>,
+    /// Rotate no loop whose header has a call that may yet be inlined
+    #[arg(long, hide = true)]
+    rotation_prepare_for_lto: bool,
     /// Take it on trust that each subscript stays inside its dimension
     #[arg(long, hide = true)]
     da_disable_delinearization_checks: bool,
@@ -54,6 +57,7 @@ impl Tuning {
             interchange_min_depth: self.loop_interchange_min_loop_nest_depth,
             interchange_max_depth: self.loop_interchange_max_loop_nest_depth,
             unroll_and_jam_count: self.unroll_and_jam_count,
+            rotation_prepares_for_lto: self.rotation_prepare_for_lto,
             trusts_subscripts: self.da_disable_delinearization_checks,
         }
     }
@@ -76,6 +80,7 @@ impl Tuning {
         ];
         let switches = [
             ("-loop-interchange-profitabilities=ignore", self.options().interchange_ignores_cost),
+            ("-rotation-prepare-for-lto", self.rotation_prepare_for_lto),
             ("-da-disable-delinearization-checks", self.da_disable_delinearization_checks),
         ];
         let numbers = numbers.into_iter().filter_map(|(name, value)| Some(format!("-{name}={}", value?)));
@@ -103,7 +108,6 @@ pub const INERT_SWITCHES: &[&str] = &[
     "loop-rotate-multi",
     "opaque-pointers",
     "pass-remarks-with-hotness",
-    "rotation-prepare-for-lto",
     "simplifycfg-require-and-preserve-domtree",
     "unroll-remainder",
     "unroll-runtime",

@@ -17,6 +17,8 @@ pub struct Options {
     pub interchange_max_depth: Option<u32>,
     /// `-unroll-and-jam-count`
     pub unroll_and_jam_count: Option<u32>,
+    /// `-rotation-prepare-for-lto`
+    pub rotation_prepares_for_lto: bool,
     /// `-da-disable-delinearization-checks`
     pub trusts_subscripts: bool,
 }

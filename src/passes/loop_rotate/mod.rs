@@ -14,6 +14,8 @@ mod weights;
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::Unit;
 use crate::analysis::loop_metadata::{flag, loop_id};
 use crate::analysis::{Loop, Loops};
@@ -28,7 +30,8 @@ const MAX_HEADER_SIZE: u32 = 16;
 pub fn run(unit: &mut Unit) {
     let minimises_size = unit.cx.has_attribute(unit.cx.function_attributes(unit.func.global()), "minsize");
     let may_grow = !minimises_size && !unit.has_param("no-header-duplication");
-    let (awaits_inlining, loops) = (unit.has_param("prepare-for-lto"), unit.loops());
+    let awaits_inlining = unit.has_param("prepare-for-lto") || unit.options.rotation_prepares_for_lto;
+    let loops = unit.loops();
     let order = loops.postorder_from(loops.top_level());
     let mut rotator = Rotator { cx: unit.cx, func: unit.func, loops, may_grow, awaits_inlining };
     for lp in order {
@@ -130,10 +133,10 @@ impl Rotator<'_> {
 
     /// The guard now branches to `exit` too, so each edge that leaves a loop for it needs a block.
     fn dedicate_exit(&mut self, exit: Block) {
-        for source in Vec::from_iter(self.func.predecessors(exit)) {
+        let mut seen = FxHashSet::default();
+        for source in Vec::from_iter(self.func.predecessors(exit).filter(|&source| seen.insert(source))) {
             let leaves_loop = self.loops.loop_of(source).is_some_and(|lp| !self.loops.contains(lp, exit));
-            let is_unsplit = !self.func.edges_to(self.func.terminator(source), exit).is_empty();
-            if leaves_loop && is_unsplit && can_redirect(self.func, source, exit) {
+            if leaves_loop && can_redirect(self.func, source, exit) {
                 let middle = self.split(source, exit);
                 self.func.place_block(middle, Some(exit));
                 self.close_values(source, middle, exit);

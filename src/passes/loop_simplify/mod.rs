@@ -10,11 +10,13 @@ mod exits;
 
 use std::rc::Rc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Unit;
 use crate::analysis::loop_metadata::{LOOP_KIND, start_location};
 use crate::analysis::simplify::simplify;
 use crate::analysis::{Dominators, Loop, Loops};
-use crate::ir::{Block, Context, Function, Opcode};
+use crate::ir::{Block, Context, Function, Md, Opcode};
 use crate::transform::{
     Phis, fold_single_entry_phis, replace_with_unreachable, set_loop_id, split_landing_pad,
     split_predecessors,
@@ -22,7 +24,8 @@ use crate::transform::{
 
 pub fn run(unit: &mut Unit) {
     let (dominators, loops) = (unit.dominators(), unit.loops());
-    let mut shaper = Shaper { cx: unit.cx, func: unit.func, dominators: &dominators, loops };
+    let mut shaper =
+        Shaper { cx: unit.cx, func: unit.func, dominators: &dominators, loops, starts: FxHashMap::default() };
     // This order decides which of two new blocks of one name gets a number, and so is opt's.
     for root in shaper.loops.top_level().to_vec().into_iter().rev() {
         let (mut pending, mut visited) = (vec![root], 0);
@@ -46,6 +49,8 @@ struct Shaper<'a> {
     dominators: &'a Dominators,
     /// Kept up to date, and copied on the first change.
     loops: Rc<Loops>,
+    /// Where each loop starts in the source. Finding that out visits all its latches.
+    starts: FxHashMap<Loop, Option<Md>>,
 }
 
 impl Shaper<'_> {
@@ -116,7 +121,9 @@ impl Shaper<'_> {
             opcode if opcode.is_eh_pad() => None,
             _ => {
                 let headed = self.loops.loop_of(target).filter(|&lp| self.loops.header(lp) == target);
-                let start = headed.map(|lp| start_location(cx, func, &self.loops, lp));
+                let start = headed.map(|lp| {
+                    *self.starts.entry(lp).or_insert_with(|| start_location(cx, func, &self.loops, lp))
+                });
                 let block = split_predecessors(cx, func, target, sources, suffix, Phis::WhereNeeded);
                 if let Some(location) = start {
                     func.data_mut(func.terminator(block)).location = location.into();
@@ -133,7 +140,8 @@ impl Shaper<'_> {
         let id = old_latches
             .iter()
             .find_map(|&old| cx.attachment(func[func.terminator(old)].attachments, LOOP_KIND));
-        for &old in old_latches {
+        let mut seen = FxHashSet::default();
+        for &old in old_latches.iter().filter(|&old| seen.insert(old)) {
             let inner_header = self.loops.loop_of(old).map(|inner| self.loops.header(inner));
             if !func.successors(old).any(|target| Some(target) == inner_header) {
                 set_loop_id(cx, func, old, None);
