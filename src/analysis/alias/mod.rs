@@ -25,6 +25,8 @@ use super::effects::ModRef;
 use super::{Loop, Loops};
 use crate::ir::{Block, ConstKind, Context, Function, Inst, Intrinsic, Md, MdOperand, Value};
 
+/// A local with this many uses counts as escaping.
+const MAX_USES: usize = 20_000;
 /// The widest `int` of any target.
 const ERRNO_BYTES: u64 = 4;
 
@@ -212,7 +214,7 @@ impl<'a> Aliases<'a> {
             .escapes
             .borrow_mut()
             .entry(object)
-            .or_insert_with(|| is_captured_by(self.cx, func, object, |_| true))
+            .or_insert_with(|| is_captured_by(self.cx, func, object, MAX_USES, |_| true))
     }
 
     fn pointer(&self, func: &Function, pointer: Value) -> Rc<Pointer> {

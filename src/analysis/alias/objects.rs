@@ -12,8 +12,6 @@ use crate::ir::{
 
 /// How many `getelementptr`s in a row, and how many phis, selects and objects, are looked through.
 const MAX_SEARCH: usize = 64;
-/// An object that has more uses than this, through derived pointers, counts as escaping.
-const MAX_USES: usize = 20_000;
 
 pub(super) type Objects = SmallVec<[Value; 2]>;
 
@@ -178,14 +176,16 @@ pub(super) fn is_constant(cx: &Context, func: &Function, object: Value) -> bool 
     }
 }
 
-/// Whether an instruction that `counts` may let other code get hold of the local `object`.
+/// Whether an instruction that `counts` may let other code get hold of the local `object`. One with
+/// `budget` uses or more, through derived pointers, is taken to be captured.
 pub fn is_captured_by(
     cx: &Context,
     func: &Function,
     object: Value,
+    mut budget: usize,
     mut counts: impl FnMut(Inst) -> bool,
 ) -> bool {
-    let (mut pending, mut merges, mut budget) = (vec![object], FxHashSet::default(), MAX_USES);
+    let (mut pending, mut merges) = (vec![object], FxHashSet::default());
     while let Some(pointer) = pending.pop() {
         for at in func.uses(pointer).filter(|at| func.has_inst(at.user)) {
             budget -= 1;

@@ -4,9 +4,10 @@
 //! and additions that cannot wrap disappear. The two readings of a value are tied together once
 //! it is known not to be negative.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Comparison, MAX_DEPTH, is_same_value};
+use super::{Comparison, MAX_DEPTH, is_arithmetic, is_same_value};
 use crate::ir::{ConstKind, Context, Flags, Function, Intrinsic, Opcode, Predicate, Value};
 
 /// The longest chain of bounds that is sure to be followed.
@@ -38,6 +39,7 @@ pub(super) struct Differences<'a> {
     func: &'a Function,
     /// Each variable after [`ZERO`]: a value, and whether it is read as signed.
     variables: Vec<(Value, bool)>,
+    indices: FxHashMap<(Value, bool), usize>,
     /// `(x, y, k)` says that `x - y <= k`.
     bounds: Vec<(usize, usize, i128)>,
 }
@@ -50,17 +52,17 @@ impl<'a> Differences<'a> {
         facts: impl Iterator<Item = Comparison>,
         subjects: &[Value],
     ) -> Self {
-        let mut system = Self { cx, func, variables: Vec::new(), bounds: Vec::new() };
+        let (variables, indices, bounds) = Default::default();
+        let mut system = Self { cx, func, variables, indices, bounds };
         let facts: SmallVec<[Comparison; 8]> = facts.collect();
-        let compared = facts.iter().flat_map(|&(_, left, right)| [left, right]);
-        let mut values: Vec<Value> = compared.chain(subjects.iter().copied()).collect();
         for &fact in &facts {
             system.assume(fact);
         }
         for &subject in subjects {
             system.readings(subject);
         }
-        values.extend(system.variables.iter().map(|variable| variable.0));
+        let mut values: Vec<Value> = system.variables.iter().map(|variable| variable.0).collect();
+        values.dedup();
         let readings: Vec<_> = values.iter().filter_map(|&value| system.readings(value)).collect();
         system.tie(&readings);
         let unequal = facts.iter().filter(|fact| fact.0 == Predicate::Ne);
@@ -203,12 +205,14 @@ impl<'a> Differences<'a> {
         if let Some(constant) = self.constant(value, signed) {
             return Some(Term::constant(constant));
         }
-        let is_it = |&(other, reading): &(Value, bool)| {
+        let is_computed = value.as_inst().is_some_and(|inst| is_arithmetic(self.func[inst].opcode));
+        let is_twin = |&(other, reading): &(Value, bool)| {
             reading == signed && is_same_value(self.func, other, value, MAX_DEPTH)
         };
-        let known = self.variables.iter().position(is_it);
-        let variable = known.map_or(self.variables.len() + 1, |index| index + 1);
-        let term = Term { variable, offset: 0 };
+        let twin = || self.variables.iter().position(is_twin).map(|index| index + 1);
+        let known = self.indices.get(&(value, signed)).copied().or_else(|| is_computed.then(twin)?);
+        let term = Term { variable: known.unwrap_or(self.variables.len() + 1), offset: 0 };
+        self.indices.insert((value, signed), term.variable);
         if known.is_none() {
             self.variables.push((value, signed));
             let (least, greatest) = type_range(width, signed);

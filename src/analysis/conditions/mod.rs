@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use self::differences::Differences;
 pub use self::differences::type_range;
 use super::Dominators;
-use crate::ir::{Block, Context, Function, Inst, InstData, Intrinsic, Opcode, Predicate, Value};
+use crate::ir::{Block, Context, Function, Inst, Intrinsic, Opcode, Predicate, Value};
 
 pub const MAX_BLOCKS: usize = 128;
 pub const MAX_INSTRUCTIONS: usize = 1024;
@@ -102,9 +102,11 @@ impl Conditions {
         Differences::new(cx, func, self.comparisons(func), &[left, right]).decide((predicate, left, right))
     }
 
-    /// The least and the greatest that an integer of at most 64 bits can be here.
-    pub fn range(&self, cx: &Context, func: &Function, value: Value, signed: bool) -> Option<(i128, i128)> {
-        Differences::new(cx, func, self.comparisons(func), &[value]).range(value, signed)
+    /// The least and the greatest that an integer of at most 64 bits can be here: read as signed,
+    /// and read as unsigned.
+    pub fn ranges(&self, cx: &Context, func: &Function, value: Value) -> Option<[(i128, i128); 2]> {
+        let mut system = Differences::new(cx, func, self.comparisons(func), &[value]);
+        Some([system.range(value, true)?, system.range(value, false)?])
     }
 
     fn evaluate(&self, cx: &Context, func: &Function, condition: Value, depth: u32) -> Option<bool> {
@@ -185,18 +187,18 @@ impl Logic {
 /// Whether the two are one value, or the same arithmetic on the same values.
 fn is_same_value(func: &Function, first: Value, second: Value, depth: u32) -> bool {
     let (Value::Inst(left), Value::Inst(right)) = (first, second) else { return first == second };
-    let shape = |data: &InstData| (data.opcode, data.ty, data.detail);
-    let opcode = func[left].opcode;
-    let is_exact = (Opcode::Add..=Opcode::Xor).contains(&opcode)
-        || matches!(
-            opcode,
-            Opcode::Trunc | Opcode::ZExt | Opcode::SExt | Opcode::Gep | Opcode::ICmp | Opcode::Select
-        );
-    let mut pairs = func.operands(left).iter().zip(func.operands(right));
+    let (one, other) = (&func[left], &func[right]);
+    let (mine, theirs) = (func.operands(left), func.operands(right));
     left == right
         || (depth > 0
-            && is_exact
-            && shape(&func[left]) == shape(&func[right])
-            && func.operands(left).len() == func.operands(right).len()
-            && pairs.all(|(&one, &other)| is_same_value(func, one, other, depth - 1)))
+            && is_arithmetic(one.opcode)
+            && (one.opcode, one.ty, one.detail, mine.len())
+                == (other.opcode, other.ty, other.detail, theirs.len())
+            && mine.iter().zip(theirs).all(|(&one, &other)| is_same_value(func, one, other, depth - 1)))
+}
+
+/// Whether the opcode yields one integer or pointer for given operands, whenever it runs.
+fn is_arithmetic(opcode: Opcode) -> bool {
+    use Opcode::*;
+    (Add..=Xor).contains(&opcode) || matches!(opcode, Trunc | ZExt | SExt | Gep | ICmp | Select)
 }

@@ -25,6 +25,8 @@ struct Test {
     start: Expr,
     step: i128,
     limit: Expr,
+    /// If so, a counter that promises not to wrap must stop at the limit: nothing else can stop it.
+    is_only_exit: bool,
 }
 
 impl Evolution<'_> {
@@ -46,10 +48,12 @@ impl Evolution<'_> {
         exiting.dedup();
         let latch = self.loops.latch(self.func, lp);
         let mut counts = Counts::default();
-        for block in exiting {
+        for &block in &exiting {
             let runs_each_time = latch.is_some_and(|latch| self.dominators.dominates(block, latch));
             let has_room = counts.symbolic_max.is_none_or(|max| self[max].size <= MAX_SIZE);
-            let found = (runs_each_time && has_room).then(|| self.exit_count(lp, block, &known)).flatten();
+            let found = (runs_each_time && has_room)
+                .then(|| self.exit_count(lp, block, exiting.len() == 1, &known))
+                .flatten();
             counts.exits.push((block, found.map(|found| found.0)));
             if let Some((count, max)) = found {
                 counts.max = Some(counts.max.map_or(max, |other| other.min(max)));
@@ -68,8 +72,14 @@ impl Evolution<'_> {
     }
 
     /// The count, and a constant that it does not exceed.
-    fn exit_count(&mut self, lp: Loop, block: Block, known: &Conditions) -> Option<(Expr, i128)> {
-        let test = self.exit_test(lp, block)?;
+    fn exit_count(
+        &mut self,
+        lp: Loop,
+        block: Block,
+        is_only_exit: bool,
+        known: &Conditions,
+    ) -> Option<(Expr, i128)> {
+        let test = self.exit_test(lp, block, is_only_exit)?;
         let (count, bound) = match test.predicate {
             Predicate::Eq => return None,
             Predicate::Ne => (self.count_until_equal(&test)?, i128::MAX),
@@ -78,7 +88,7 @@ impl Evolution<'_> {
         (self[count].size <= MAX_SIZE).then(|| (count, bound.min(self.ranges_given(count, known).unsigned.1)))
     }
 
-    fn exit_test(&mut self, lp: Loop, block: Block) -> Option<Test> {
+    fn exit_test(&mut self, lp: Loop, block: Block, is_only_exit: bool) -> Option<Test> {
         let (condition, if_true, if_false) = self.func.conditional_branch(block)?;
         let (predicate, left, right) = as_comparison(self.func, condition)?;
         let predicate = match (self.loops.contains(lp, if_true), self.loops.contains(lp, if_false)) {
@@ -101,6 +111,7 @@ impl Evolution<'_> {
             start: self.as_integer(self[counter].operands[0]),
             step,
             limit: self.as_integer(limit),
+            is_only_exit,
         })
     }
 
@@ -112,9 +123,7 @@ impl Evolution<'_> {
             None => stride.count_ones() == 1 && self.trailing_zeros(distance) >= stride.trailing_zeros(),
         };
         let stride = self.constant(self[distance].ty, stride);
-        // A counter that cannot wrap has no second chance, so it must land on the limit.
-        let is_only_exit = |lp| self.loops.exit_edges(self.func, lp).count() == 1;
-        let must_land = matches!(self[test.counter].operator, Operator::Recurrence(lp) if is_only_exit(lp))
+        let must_land = test.is_only_exit
             && self
                 .promises
                 .get(&test.counter)
@@ -138,14 +147,11 @@ impl Evolution<'_> {
             (limits.0 - full.0, starts.1 - limits.0)
         };
         let overshoot = stride - 1 + i128::from(is_inclusive);
-        if room < overshoot {
-            // Only a promise not to wrap keeps the counter from jumping the limit, and it binds only
-            // if no other exit can save the loop.
-            let Operator::Recurrence(lp) = self[test.counter].operator else { return None };
-            let promise = if signed { Flags::NSW } else { Flags::NUW };
-            let holds = self.ranges(test.counter).exact.contains(promise) && (signed || rises);
-            (holds && self.loops.exit_edges(self.func, lp).count() == 1).then_some(())?;
-        }
+        let promise = if signed { Flags::NSW } else { Flags::NUW };
+        let must_stop =
+            test.is_only_exit && (signed || rises) && self.ranges(test.counter).exact.contains(promise);
+        // Otherwise the counter may jump the limit and wrap.
+        (room >= overshoot || must_stop).then_some(())?;
         let end = self.offset(test.limit, direction * i128::from(is_inclusive));
         let (low, high) = if rises { (test.start, end) } else { (end, test.start) };
         let end = if self.is_at_most(low, high, signed, known) {

@@ -90,10 +90,11 @@ impl Evolution<'_> {
                 if signed { (interval, None) } else { (None, interval) }
             }
             Operator::Unknown(value) => {
-                let range = |signed| {
-                    known.range(self.cx, self.func, value, signed).filter(|range| range.0 <= range.1)
-                };
-                (range(true), range(false))
+                // Conditions that contradict each other give an empty range.
+                let ranges = known
+                    .ranges(self.cx, self.func, value)
+                    .filter(|both| both.iter().all(|range| range.0 <= range.1));
+                ranges.map(|[signed, unsigned]| (signed, unsigned)).unzip()
             }
         };
         Ranges { exact: Flags::empty(), ..Ranges::new(width, signed, unsigned) }

@@ -216,7 +216,7 @@ impl Walk<'_> {
         let expression = Expression::load(pointer, func.type_of(self.cx, value));
         if let Some(present) = self.available.get(&expression, block, self.dominators)
             && present.value == value
-            && self.history.is_unchanged(func, store, present.since)
+            && present.since == self.history.now()
         {
             return true;
         }

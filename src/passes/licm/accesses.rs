@@ -7,8 +7,10 @@ use crate::analysis::alias::{Footprint, Horizon};
 use crate::analysis::effects::{Effects, ModRef};
 use crate::ir::{Block, Context, Function, Inst};
 
-/// A loop with no more accesses than this can have every pair compared.
-pub const QUERIES_PER_ACCESS: usize = 256;
+/// The alias queries that a loop may make: enough to compare every pair of some hundreds of accesses.
+const BASE_BUDGET: usize = 250_000;
+/// And this many more for each access and block.
+const BUDGET_PER_ITEM: usize = 16;
 
 pub struct Accesses {
     /// In reverse postorder, inner loops included. Some may have left the loop since.
@@ -25,7 +27,7 @@ impl Accesses {
         let mut accesses =
             Self { all: Vec::new(), writers: Vec::new(), effects: Effects::empty(), budget: 0.into() };
         accesses.refresh(cx, func, blocks);
-        accesses.budget.set((accesses.all.len() + blocks.len()) * QUERIES_PER_ACCESS);
+        accesses.budget.set(BASE_BUDGET + (accesses.all.len() + blocks.len()) * BUDGET_PER_ITEM);
         accesses
     }
 

@@ -12,7 +12,7 @@ mod sink;
 
 use std::cell::OnceCell;
 
-use self::accesses::{Accesses, QUERIES_PER_ACCESS};
+use self::accesses::Accesses;
 use self::execution::FirstIteration;
 use super::{RemarkKind, Report, Unit};
 use crate::analysis::alias::Aliases;
@@ -147,7 +147,7 @@ impl<'a> Motion<'a> {
         if self.accesses.is_spent() {
             let location = loop_metadata::start_location(self.cx, self.func, self.loops, self.lp);
             self.report.remark(RemarkKind::Missed, "licm", "TooManyAccesses", location, || {
-                format!("stopped moving memory accesses after {QUERIES_PER_ACCESS} alias queries for each one in the loop")
+                "stopped moving memory accesses: the loop has too many to compare".into()
             });
         }
     }

@@ -20,6 +20,9 @@ use crate::analysis::alias::{
 use crate::analysis::effects::{Effects, ModRef, is_dereferenceable};
 use crate::ir::{Align, Block, Flags, Inst, MemoryAccess, Opcode, Ordering, Type, Value};
 
+/// How many uses of an object that escapes somewhere are searched to learn where.
+const MAX_USES: usize = 256;
+
 /// The loads and stores of one location.
 struct Variable {
     pointer: Value,
@@ -210,7 +213,6 @@ impl Motion<'_> {
         };
         Origin::of(self.cx, func, object) == Origin::Local
             && (!self.aliases.escapes(func, object)
-                || (self.accesses.spend(func.uses(object).count())
-                    && !is_captured_by(self.cx, func, object, |user| !comes_later(func.block_of(user)))))
+                || !is_captured_by(self.cx, func, object, MAX_USES, |user| !comes_later(func.block_of(user))))
     }
 }
