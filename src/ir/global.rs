@@ -150,6 +150,8 @@ pub struct GlobalData {
     pub placement: Placement,
     /// An intrinsic that the source calls without declaring it, and that is printed the same way.
     pub implicit: bool,
+    /// A function that the source declares without a body, so that a library's name tells what it does.
+    pub is_only_declared: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -188,6 +190,7 @@ impl GlobalData {
             intrinsic: Intrinsic::from_name(name),
             placement: Placement::default(),
             implicit: false,
+            is_only_declared: false,
         }
     }
 

@@ -57,6 +57,7 @@ impl<'s> Parser<'s, '_> {
             header = Some(Header { global, params, body: self.lex });
             self.lex.skip(self.lex.rest().len());
         } else {
+            data.is_only_declared = true;
             upgrade::declaration(self.cx, &mut data);
         }
         data.attachments = self.cx.attachments(&attachments);

@@ -1,5 +1,6 @@
-//! What a call may do, from its attributes in old and new spellings and from known intrinsics.
+//! What a call may do, from its attributes in old and new spellings and from known names.
 
+use super::library::is_math_call;
 use super::{Effects, ModRef};
 use crate::ir::{AttrSet, AttributeValue, ConstKind, Context, Function, Inst, Intrinsic, Value};
 
@@ -93,7 +94,8 @@ impl CallFacts {
         if let Some(facts) = intrinsic.and_then(|known| Self::of_intrinsic(known, func.call_args(cx, call))) {
             return facts;
         }
-        let mut facts = Self::UNKNOWN;
+        let errno = CallMemory { errno: ModRef::WRITE, ..CallMemory::NONE };
+        let mut facts = if is_math_call(cx, func, call) { Self::touching(errno) } else { Self::UNKNOWN };
         for list in func.call_attributes(cx, call) {
             facts.learn(cx, cx[list].function);
         }
@@ -124,15 +126,14 @@ impl CallFacts {
         effects
     }
 
+    /// A call that does nothing but access this memory.
+    fn touching(memory: CallMemory) -> Self {
+        Self { memory, may_throw: false, may_not_return: false, may_synchronise: false, ..Self::UNKNOWN }
+    }
+
     fn of_intrinsic(intrinsic: Intrinsic, args: &[Value]) -> Option<Self> {
         use Intrinsic::*;
-        let touching = |memory| Self {
-            memory,
-            may_throw: false,
-            may_not_return: false,
-            may_synchronise: false,
-            ..Self::UNKNOWN
-        };
+        let touching = Self::touching;
         let pure = touching(CallMemory::NONE);
         Some(match intrinsic {
             Assume | Expect | ExpectWithProbability | DoNothing => pure,

@@ -1,6 +1,7 @@
 //! What an instruction does besides yielding a value. What is not understood is the worst case.
 
 mod calls;
+mod library;
 mod speculation;
 
 use bitflags::bitflags;
