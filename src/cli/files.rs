@@ -57,6 +57,14 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, |out| out.write_all(contents.as_ref()))
 }
 
+/// Writes into the file itself, as opt does with its logs, for a caller that holds it open.
+pub fn overwrite(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    if is_standard_stream(path) || is_open_stream(path) {
+        return write(path, contents);
+    }
+    std::fs::write(path, contents).map_err(|cause| miette!("cannot write '{}': {cause}", path.display()))
+}
+
 /// Writes to standard output. Unlike `print!`, this takes a closed pipe quietly.
 pub fn write_stdout(contents: impl AsRef<[u8]>) -> Result<()> {
     write(Path::new("-"), contents)

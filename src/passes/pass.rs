@@ -18,6 +18,7 @@ pub struct Pass {
     pub params: &'static [&'static str],
     pub(super) action: Action,
     pub(super) needs_loop_forms: bool,
+    pub(super) needs_lcssa: bool,
     pub(super) keeps_loop_forms: bool,
     pub(super) is_required: bool,
 }
@@ -32,8 +33,8 @@ pub(super) enum Action {
 
 impl Pass {
     const fn new(name: &'static str, description: &'static str, action: Action) -> Self {
-        let (needs_loop_forms, keeps_loop_forms, is_required) = (false, false, false);
-        Self { name, description, params: &[], action, needs_loop_forms, keeps_loop_forms, is_required }
+        let (needs_loop_forms, needs_lcssa, keeps_loop_forms, is_required) = (false, false, false, false);
+        Self { name, description, params: &[], action, needs_loop_forms, needs_lcssa, keeps_loop_forms, is_required }
     }
 
     /// A pass that takes any valid function.
@@ -44,7 +45,12 @@ impl Pass {
     /// A pass that gets `loop-simplify` and `lcssa` first, and is not called on a function without
     /// loops. It is called once for the function, not once for each loop.
     pub const fn on_loops(name: &'static str, description: &'static str, run: fn(&mut Unit)) -> Self {
-        Self { needs_loop_forms: true, ..Self::function(name, description, run) }
+        Self { needs_loop_forms: true, needs_lcssa: true, ..Self::function(name, description, run) }
+    }
+
+    /// A loop pass that gets only `loop-simplify`, as those do that opt runs on whole functions.
+    pub const fn without_lcssa(self) -> Self {
+        Self { needs_lcssa: false, ..self }
     }
 
     /// A pass that only reports, so that neither `optnone` nor `-opt-bisect-limit` skips it.

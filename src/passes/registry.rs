@@ -22,12 +22,12 @@ pub static PASSES: &[Pass] = &[
     // Loop transformations
     Pass::on_loops("licm", "Move invariant code and memory accesses out of loops", super::licm::run).with_params(super::licm::PARAMS).keeping_loop_forms(),
     Pass::on_loops("loop-iter-count-assumptions", "Turn minimum iteration counts into assumptions", super::iteration_counts::run).keeping_loop_forms(),
-    Pass::on_loops("loop-fusion", "Merge loops that follow each other", super::nests::fuse).with_params(&["force", "no-versioning"]),
+    Pass::on_loops("loop-fusion", "Merge loops that follow each other", super::nests::fuse).without_lcssa().with_params(&["force", "no-versioning"]),
     Pass::on_loops("loop-interchange", "Put each nest in its best order", super::nests::interchange).with_params(&["force", "no-versioning"]),
-    Pass::on_loops("loop-distribute", "Split loops along their dependences", super::nests::distribute).with_params(&["force", "no-versioning"]),
+    Pass::on_loops("loop-distribute", "Split loops along their dependences", super::nests::distribute).without_lcssa().with_params(&["force", "no-versioning"]),
     Pass::on_loops("loop-unroll-and-jam", "Run several outer iterations in one inner loop", super::nests::jam).with_params(&["force", "no-versioning", "factor=N"]),
     Pass::on_loops("loop-tile", "Cut nests into tiles that fit in the cache", super::nests::tile).with_params(&["force", "no-versioning", "size=N"]),
-    Pass::on_loops("loop-nest", "Plan all five nest transformations together", super::nests::all).with_params(&["force", "no-versioning", "factor=N", "size=N"]),
+    Pass::on_loops("loop-nest", "Plan all five nest transformations together", super::nests::all).without_lcssa().with_params(&["force", "no-versioning", "factor=N", "size=N"]),
     Pass::sequence("loop-opt", "Make loops faster: clean up, then loop-nest", super::nests::LOOP_OPT).with_params(&["force", "no-versioning", "factor=N", "size=N"]),
 
     // Checks and printers

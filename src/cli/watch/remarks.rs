@@ -59,6 +59,6 @@ impl RemarkFlags {
         let documents = module.functions.iter().zip(reports).flat_map(|(func, report)| {
             report.remarks.iter().filter(is_kept).map(|remark| yaml::document(&module.cx, func, remark))
         });
-        files::write(path, documents.collect::<String>())
+        files::overwrite(path, documents.collect::<String>())
     }
 }

@@ -114,7 +114,7 @@ impl Planner<'_> {
             return Err(Refusal::Disabled);
         }
         let is_cut = |outer: &Band| outer.kind.is_strip() && [first.axis, second.axis].contains(&outer.axis);
-        if second.kind != Kind::Points
+        if self.is_idle(first) || self.is_idle(second) || second.kind != Kind::Points
             || (first.axis != second.axis && schedule.bands_to(pair.parent).any(is_cut))
         {
             return Err(Refusal::Unprofitable);
@@ -136,6 +136,10 @@ impl Planner<'_> {
             );
         }
         Ok((self.choose(schedule, candidates, self.fusion_limit())?, pair.first))
+    }
+
+    fn is_idle(&self, band: &Band) -> bool {
+        band.leaves().iter().all(|leaf| self.nest.statements[leaf.statement].items.is_empty())
     }
 
     /// Moves each node between the two before the first, or else after the second. Loops rather go

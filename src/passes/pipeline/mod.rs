@@ -61,10 +61,10 @@ impl Pipeline {
 /// Text that parses to the same steps, grouped as opt would print it.
 impl fmt::Display for Pipeline {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let is_same_group = |left: &Step, right: &Step| left.pass.is_loop_pass() && right.pass.is_loop_pass();
+        let is_same_group = |left: &Step, right: &Step| left.pass.needs_lcssa && right.pass.needs_lcssa;
         let groups = self.steps.chunk_by(is_same_group).filter(|group| !group[0].is_implied).map(|group| {
             let list = group.iter().map(Step::to_string).collect::<Vec<_>>().join(",");
-            if !group[0].pass.is_loop_pass() {
+            if !group[0].pass.needs_lcssa {
                 list
             } else if group.iter().any(|step| step.pass.name == "licm") {
                 format!("loop-mssa({list})")
@@ -134,7 +134,8 @@ impl Builder {
 
     fn push(&mut self, pass: &'static Pass, params: Vec<String>) {
         if pass.needs_loop_forms && !self.has_loop_forms {
-            let forms = PASSES.iter().filter(|form| LOOP_FORMS.contains(&form.name));
+            let names = &LOOP_FORMS[..1 + usize::from(pass.needs_lcssa)];
+ let forms = PASSES.iter().filter(|form| names.contains(&form.name));
             self.steps.extend(forms.map(|pass| Step { pass, params: Vec::new(), is_implied: true }));
         }
         self.has_loop_forms = pass.needs_loop_forms && pass.keeps_loop_forms;
