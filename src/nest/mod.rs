@@ -11,6 +11,7 @@
 //!
 //! **Invariant:** nothing before the last step changes the IR, and the last step cannot fail.
 
+mod describe;
 mod domain;
 mod facts;
 mod hints;
@@ -31,6 +32,7 @@ mod storage;
 pub use hints::Transformation;
 pub use lift::Scene;
 pub use plan::{Change, Decision, Policy};
+pub use prove::{Dependence, Dependences, Direction};
 pub use refusal::{Doubt, Refusal};
 pub use regions::{Plans, plan_function};
 pub use rewrite::Rewrite;

@@ -259,4 +259,6 @@ pub struct Reduction {
 pub enum Operation {
     Binary(Opcode),
     Extremum(Intrinsic),
+    /// Sets the variable to this invariant value, or leaves it.
+    Flag(Value),
 }

@@ -34,7 +34,16 @@ pub(super) enum Action {
 impl Pass {
     const fn new(name: &'static str, description: &'static str, action: Action) -> Self {
         let (needs_loop_forms, needs_lcssa, keeps_loop_forms, is_required) = (false, false, false, false);
-        Self { name, description, params: &[], action, needs_loop_forms, needs_lcssa, keeps_loop_forms, is_required }
+        Self {
+            name,
+            description,
+            params: &[],
+            action,
+            needs_loop_forms,
+            needs_lcssa,
+            keeps_loop_forms,
+            is_required,
+        }
     }
 
     /// A pass that takes any valid function.

@@ -35,6 +35,7 @@ pub static PASSES: &[Pass] = &[
     Pass::printer("print<loops>", "Print each loop and its blocks", super::print::loops::run),
     Pass::printer("print<domtree>", "Print the dominator tree", super::print::domtree::run),
     Pass::printer("print<scalar-evolution>", "Print recurrences, ranges and iteration counts", super::print::scalar_evolution::run),
+    Pass::printer("print<da>", "Print the dependences between accesses to memory", super::print::dependences::run),
     Pass::printer("dot-cfg", "Write the control-flow graph to .FUNCTION.dot", super::print::cfg::with_code),
     Pass::printer("dot-cfg-only", "The same, without the instructions", super::print::cfg::only_blocks),
 ];

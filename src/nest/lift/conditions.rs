@@ -7,6 +7,9 @@ use crate::ir::{Flags, Opcode, Predicate, Value};
 use crate::nest::domain::Domain;
 use crate::nest::poly::Poly;
 
+/// How deep to look into an `or` for an operand that can be assumed.
+const MAX_ALTERNATIVES: u32 = 3;
+
 /// An `icmp`, with its outcome folded into the predicate.
 #[derive(Clone, Copy)]
 pub(super) struct Test {
@@ -124,6 +127,19 @@ impl Lifter<'_> {
         domain: &Domain,
         seldom_fails: bool,
     ) -> bool {
+        let claims = self.claims_for(condition, holds, domain, seldom_fails, MAX_ALTERNATIVES);
+        claims.is_some_and(|claims| self.facts.require_all(&claims, domain))
+    }
+
+    /// Constraints that are enough for `condition` to be `holds`.
+    fn claims_for(
+        &mut self,
+        condition: Value,
+        holds: bool,
+        domain: &Domain,
+        seldom_fails: bool,
+        depth: u32,
+    ) -> Option<Vec<Poly>> {
         let mut claims = Vec::new();
         for (part, holds) in self.conjuncts(condition, holds) {
             if self.is_invariant(part) && self.known.value_of(self.cx, self.func, part) == Some(holds) {
@@ -132,15 +148,25 @@ impl Lifter<'_> {
             let test = self.test_of(part, holds);
             let meaning =
                 test.and_then(|test| self.meaning(test, domain).or_else(|| self.one_way_apart(test, domain)));
-            let Some(meaning) = meaning.or_else(|| self.as_flag(part, holds)) else { return false };
+            let Some(meaning) = meaning.or_else(|| self.as_flag(part, holds)) else {
+                // Either operand of an `or` will do.
+                let Logic::All(both, left, right) = Logic::of(self.func, part).filter(|_| depth > 0)? else {
+                    return None;
+                };
+                claims.extend([left, right].into_iter().filter(|_| both != holds).find_map(|operand| {
+                    let enough = self.claims_for(operand, holds, domain, seldom_fails, depth - 1)?;
+                    self.facts.conditions_for(&enough, domain).map(|_| enough)
+                })?);
+                continue;
+            };
             let is_settled =
                 |claim: &Poly| claim.is_invariant() || self.facts.implies(&domain.constraints, claim);
             if !seldom_fails && !meaning.constraints.iter().all(is_settled) {
-                return false;
+                return None;
             }
             claims.extend(meaning.needs.into_iter().chain(meaning.constraints));
         }
-        self.facts.require_all(&claims, domain)
+        Some(claims)
     }
 
     /// Enough for `!=`, though not the same: a size that is not zero is positive, and a counter

@@ -123,23 +123,27 @@ impl Lifter<'_> {
 
     fn bound_loop(&mut self, shape: &Shape, outer: &Domain, domain: &mut Domain) -> Option<()> {
         let Span { counter, first, .. } = domain.spans.last()?.clone();
-        let Continuation { stays, needs, starts_in_range } = self.continuation(shape, outer, domain)?;
-        let stride = Some(-stays.slope(counter)).filter(|&stride| stride > 0)?;
-        let runs = if shape.tests_first { stays } else { stays + stride };
-
-        let room = runs.replace(counter, &first);
-        let ends_at_limit = stride == 1 || room.is_invariant();
-        let mut repeats = if room.is_invariant() { self.facts.floor(&room, stride)? } else { room };
-        if !shape.tests_first && !starts_in_range && !self.facts.require(&repeats, outer) {
-            repeats = self.facts.at_least_zero(&repeats)?;
+        let (condition, if_true, _) = self.func.conditional_branch(shape.exit.0)?;
+        let parts = self.conjuncts(condition, if_true == shape.body);
+        let is_only_way_out = parts.len() == 1 && self.scene.has_one_exit(self.loops[counter.index()].source);
+        let (mut needs, mut least) = (Vec::new(), None::<(Poly, bool)>);
+        for (part, stays_if) in parts {
+            let continuation = self.continuation(part, stays_if, is_only_way_out, outer, domain)?;
+            let (repeats, is_exact) = self.repeats(&continuation, shape.tests_first, outer, domain)?;
+            needs.extend(continuation.needs);
+            least = Some(match least {
+                None => (repeats, is_exact),
+                Some((other, true)) if is_exact && (&other - &repeats).is_invariant() => {
+                    (&other - self.facts.at_least_zero(&(&other - repeats))?, true)
+                }
+                Some((other, _)) => (other, false),
+            });
         }
+        let (repeats, ends_at_limit) = least?;
         if repeats.is_invariant() {
             self.facts.hope(&repeats - (FEW_TRIPS - 1));
         }
-        let limit = &first + repeats;
-        let constraint = Some(if ends_at_limit { &limit - counter } else { runs }).filter(Poly::is_affine)?;
-        conjoin(&mut domain.constraints, constraint);
-        domain.spans.last_mut()?.limit = limit;
+        domain.spans.last_mut()?.limit = &first + repeats;
         let counted = &mut self.loops[counter.index()];
         (counted.span, counted.ends_at_limit) = (domain.spans.last()?.clone(), ends_at_limit);
 
@@ -150,12 +154,39 @@ impl Lifter<'_> {
             .then_some(())
     }
 
-    fn continuation(&mut self, shape: &Shape, outer: &Domain, domain: &Domain) -> Option<Continuation> {
+    /// Adds one test to `domain`. Returns the most iterations that it allows after the first, and
+    /// whether it allows just so many.
+    fn repeats(
+        &mut self,
+        test: &Continuation,
+        tests_first: bool,
+        outer: &Domain,
+        domain: &mut Domain,
+    ) -> Option<(Poly, bool)> {
+        let Span { counter, first, .. } = domain.spans.last()?;
+        let stride = Some(-test.stays.slope(*counter)).filter(|&stride| stride > 0)?;
+        let runs = &test.stays + if tests_first { 0 } else { stride };
+        let room = runs.replace(*counter, first);
+        let is_exact = stride == 1 || room.is_invariant();
+        let mut repeats = if room.is_invariant() { self.facts.floor(&room, stride)? } else { room };
+        if !tests_first && !test.starts_in_range && !self.facts.require(&repeats, outer) {
+            repeats = self.facts.at_least_zero(&repeats)?;
+        }
+        let constraint =
+            Some(if is_exact { first + &repeats - *counter } else { runs }).filter(Poly::is_affine)?;
+        conjoin(&mut domain.constraints, constraint);
+        Some((repeats, is_exact))
+    }
+
+    fn continuation(
+        &mut self,
+        condition: Value,
+        stays_if: bool,
+        is_only_way_out: bool,
+        outer: &Domain,
+        domain: &Domain,
+    ) -> Option<Continuation> {
         let span = domain.spans.last()?;
-        let (condition, if_true, _) = self.func.conditional_branch(shape.exit.0)?;
-        let [(condition, stays_if)] = self.conjuncts(condition, if_true == shape.body)[..] else {
-            return None;
-        };
         if condition == (if stays_if { Value::FALSE } else { Value::TRUE }) {
             return Some(Continuation {
                 stays: &span.first - span.counter - 1,
@@ -166,7 +197,7 @@ impl Lifter<'_> {
         let test = self.test_of(condition, stays_if)?;
         match test.predicate {
             Predicate::Eq => None,
-            Predicate::Ne => self.until_equal(test, outer, domain),
+            Predicate::Ne => self.until_equal(test, is_only_way_out, outer, domain),
             _ => {
                 let mut meaning = self.meaning(test, domain)?;
                 Some(Continuation {
@@ -179,7 +210,13 @@ impl Lifter<'_> {
     }
 
     /// A loop that ends when its counter meets a bound.
-    fn until_equal(&mut self, test: Test, outer: &Domain, domain: &Domain) -> Option<Continuation> {
+    fn until_equal(
+        &mut self,
+        test: Test,
+        is_only_way_out: bool,
+        outer: &Domain,
+        domain: &Domain,
+    ) -> Option<Continuation> {
         let Span { counter, first, .. } = domain.spans.last()?;
         let width = self.width_of(test.left)?;
         let [left, right] = [test.left, test.right]
@@ -188,9 +225,8 @@ impl Lifter<'_> {
 
         // A counter that may not wrap has to meet its bound, if that is the only way out.
         let moving = if left.poly.mentions(*counter) { &left } else { &right };
-        let has_one_exit = self.scene.has_one_exit(self.loops[counter.index()].source);
         let sign =
-            [Sign::Signed, Sign::Unsigned].into_iter().find(|&sign| has_one_exit && moving.is_exact(sign));
+            [Sign::Signed, Sign::Unsigned].into_iter().find(|&sign| is_only_way_out && moving.is_exact(sign));
         let exact = sign.and_then(|sign| self.difference(test, sign, domain));
         let exact = exact.filter(|(_, needs)| needs.iter().all(|need| !need.mentions(*counter)));
         let cannot_wrap = exact.is_some();

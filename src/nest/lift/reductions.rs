@@ -89,15 +89,26 @@ impl Tracer<'_> {
             (_, Some(which @ (MaxNum | MinNum | Maximum | Minimum))) if reassociates => {
                 Operation::Extremum(which)
             }
-            _ => Operation::Extremum(self.extremum(inst)?.1),
+            _ => self
+                .extremum(inst)
+                .map(|found| Operation::Extremum(found.1))
+                .or_else(|| self.flagging(inst))?,
         })
+    }
+
+    /// A choice between the old value and one that is always the same.
+    fn flagging(&self, choice: Inst) -> Option<Operation> {
+        let [condition, if_true, if_false] = self.as_select(choice)?;
+        let flag = if self.is_partial(if_true) { if_false } else { if_true };
+        let is_free = !self.is_partial(condition) && !self.compares_partial(condition);
+        (is_free && self.nest.is_invariant(flag)).then_some(Operation::Flag(flag))
     }
 
     /// Whether `inst` is the compare of a minimum or a maximum, or the branch on such a compare.
     fn only_chooses_extremum(&self, inst: Inst) -> bool {
         let func = self.func;
         let mut users = func.users(inst);
-        let Some(user) = users.next().filter(|_| func[inst].opcode == Opcode::ICmp && users.next().is_none())
+        let Some(user) = users.next().filter(|_| func[inst].predicate().is_some() && users.next().is_none())
         else {
             return false;
         };
@@ -116,21 +127,28 @@ impl Tracer<'_> {
         use Predicate::*;
         let func = self.func;
         let [condition, if_true, if_false] = self.as_select(choice)?;
-        let compare = func.defined_by(condition, Opcode::ICmp)?;
+        let compare = condition.as_inst()?;
         let predicate = match *func.operands(compare) {
             [left, right] if [left, right] == [if_true, if_false] => func[compare].predicate()?,
             [left, right] if [left, right] == [if_false, if_true] => func[compare].predicate()?.swapped(),
             _ => return None,
         };
+        // Floats have one order only if there is no NaN, and the sign of a zero does not matter.
+        let is_float = func[compare].opcode == Opcode::FCmp;
         let which = match predicate {
+            Ogt | Oge | Ugt | Uge if is_float => Intrinsic::MaxNum,
+            Olt | Ole | Ult | Ule if is_float => Intrinsic::MinNum,
             Sgt | Sge => Intrinsic::SMax,
             Slt | Sle => Intrinsic::SMin,
             Ugt | Uge => Intrinsic::UMax,
             Ult | Ule => Intrinsic::UMin,
             _ => return None,
         };
-        let is_plain = func[compare].flags.is_empty() && self.cx.int_width(func[choice].ty).is_some();
-        is_plain.then_some((compare, which))
+        let is_total = match is_float {
+            true => func[compare].flags.contains(Flags::NNAN) && func[choice].flags.contains(Flags::NSZ),
+            false => func[compare].flags.is_empty() && self.cx.int_width(func[choice].ty).is_some(),
+        };
+        is_total.then_some((compare, which))
     }
 
     /// A `select`, or a phi that does the same.

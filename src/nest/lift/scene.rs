@@ -81,6 +81,10 @@ impl<'a> Scene<'a> {
         self.aliases.may_conflict(self.func, &first, &second, Horizon::AllLoops)
     }
 
+    pub fn never_overlap(&self, first: Inst, second: Inst) -> bool {
+        self.aliases.never_overlap(self.func, first, second)
+    }
+
     /// Refuses what cannot be copied, and what no other code may move across.
     pub fn check_instruction(&self, inst: Inst) -> Result<Effects, Refusal> {
         let (cx, func, opcode) = (self.cx, self.func, self.func[inst].opcode);

@@ -157,7 +157,10 @@ impl Lifter<'_> {
         }
         let piece = self.scene.branchy_from(block, cursor.level);
         let is_plain = piece.as_ref().is_ok_and(|piece| piece.loops.is_empty());
-        if !is_plain && let Some(side) = self.scene.busier_side(block, cursor.level) {
+        if !is_plain
+            && let Some(side) =
+                self.scene.busier_side(block, cursor.level).or_else(|| self.only_plausible_side(cursor))
+        {
             let Err(refusal) = self.assume_edge(cursor, side) else {
                 return self.take_edge(cursor, (block, side));
             };
@@ -208,6 +211,19 @@ impl Lifter<'_> {
         }
         self.untaken.push((cursor.block, other));
         Ok(())
+    }
+
+    /// Of two versions of a loop, one may be only for a case such as a stride of one.
+    fn only_plausible_side(&mut self, cursor: Cursor) -> Option<Block> {
+        let (condition, if_true, if_false) = self.func.conditional_branch(cursor.block)?;
+        let [can_be_true, can_be_false] = [true, false].map(|holds| {
+            let facts = self.facts.clone();
+            let is_plausible = self.require_condition(condition, holds, &self.domain(cursor.scope), false);
+            self.facts = facts;
+            self.forget_guesses();
+            is_plausible
+        });
+        (can_be_true != can_be_false).then_some(if can_be_true { if_true } else { if_false })
     }
 
     /// If the branch only skips `side`: the block that skips to `join`, and the condition for `side`.

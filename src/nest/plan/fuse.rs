@@ -4,7 +4,7 @@
 //! the two moves out of the way. Unequal spans need nothing here: they are peeled when the
 //! schedule gets its bounds.
 
-use super::{Candidate, Change, Draft, Planner, STRIP};
+use super::{Candidate, Change, Draft, Planner, STRIP, TOLERANCE};
 use crate::nest::hints::Transformation::Fusion;
 use crate::nest::poly::Poly;
 use crate::nest::refusal::{Doubt, Refusal};
@@ -48,18 +48,19 @@ impl Planner<'_> {
             && second_end + &shift == first_end
             && self.permits(first, Fusion)
             && self.permits(second, Fusion);
-        let merged = are_alike.then(|| pair.merged(&apart, &Alignment { reversed: false, shift }, false))?;
+        let alignment = Alignment { reversed: false, shift };
+        let merged = are_alike.then(|| pair.merged(&apart, &alignment, false))?;
         let is_proved =
             self.prover.prove(&merged).is_ok_and(|needs| needs.size() == 0 && needs.reassociated.is_empty());
         let pays = || {
-            self.policy.forced
-                || self.relative_cost(&merged, &apart).is_ok_and(|ratio| ratio <= self.fusion_limit())
+            let in_the_end = self.fused(&apart, pair, &alignment, false).schedule;
+            self.relative_cost(&in_the_end, &apart).is_ok_and(|ratio| ratio <= self.fusion_limit())
         };
         merged.0[0].as_band().filter(|_| is_proved && pays()).cloned()
     }
 
     fn fusion_limit(&self) -> f64 {
-        if self.policy.forced { f64::INFINITY } else { 1.001 - self.policy.least_gain / 4.0 }
+        if self.policy.forced { f64::INFINITY } else { 1.0 + TOLERANCE - self.policy.least_gain / 2.0 }
     }
 
     fn fuse_children(&self, draft: &mut Draft, parent: &[usize]) {
@@ -114,7 +115,9 @@ impl Planner<'_> {
             return Err(Refusal::Disabled);
         }
         let is_cut = |outer: &Band| outer.kind.is_strip() && [first.axis, second.axis].contains(&outer.axis);
-        if self.is_idle(first) || self.is_idle(second) || second.kind != Kind::Points
+        if self.is_idle(first)
+            || self.is_idle(second)
+            || second.kind != Kind::Points
             || (first.axis != second.axis && schedule.bands_to(pair.parent).any(is_cut))
         {
             return Err(Refusal::Unprofitable);

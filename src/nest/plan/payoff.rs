@@ -1,6 +1,6 @@
 //! Whether a whole plan pays, and from what trip counts on.
 
-use super::{Draft, Planner};
+use super::{Draft, Planner, TOLERANCE};
 use crate::nest::hints::Transformation;
 use crate::nest::model::Nest;
 use crate::nest::poly::Poly;
@@ -26,14 +26,14 @@ impl Planner<'_> {
         let (old, new) =
             (self.cycles_at(&original, self.sizes)?, self.cycles_at(&draft.schedule, self.sizes)?);
         if (0..2).map(|size| (new[size] + test) / old[size]).sum::<f64>() / 2.0
-            > 1.001 - self.policy.least_gain
+            > 1.0 + TOLERANCE - self.policy.least_gain
         {
             return Err(Refusal::Unprofitable);
         }
 
         let (old, new) =
             (self.cycles_at(&original, TRIAL_SIZES)?, self.cycles_at(&draft.schedule, TRIAL_SIZES)?);
-        let tolerance = 1.02 - self.policy.least_gain.min(0.0);
+        let tolerance = 1.0 + TOLERANCE - self.policy.least_gain.min(0.0);
         let loses =
             |&trial: &usize| TRIAL_SIZES[trial] < self.sizes[0] && new[trial] + test > old[trial] * tolerance;
         let only_fuses = draft

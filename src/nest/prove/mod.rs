@@ -5,6 +5,7 @@
 //! conflict: through a variable, through memory, or by both having ordered effects. Only `Empty`
 //! from the integer test counts as no conflict.
 
+mod directions;
 mod inversions;
 mod needs;
 mod overlap;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::directions::{Dependence, Dependences, Direction};
 use self::inversions::Ordering;
 pub use self::inversions::Relation;
 pub use self::needs::{Extent, Needs};

@@ -60,10 +60,10 @@ impl Emitter<'_> {
     }
 
     pub fn add(&mut self, left: Value, right: Value) -> Value {
-        if self.cx.as_i64(right) == Some(0) {
-            left
-        } else {
-            self.builder().binary(Opcode::Add, Flags::empty(), left, right)
+        match (self.cx.as_i64(left), self.cx.as_i64(right)) {
+            (_, Some(0)) => left,
+            (Some(left), Some(right)) => self.cx.int(Type::I64, left.wrapping_add(right).into()),
+            _ => self.builder().binary(Opcode::Add, Flags::empty(), left, right),
         }
     }
 
@@ -86,8 +86,10 @@ impl Emitter<'_> {
 
     /// The `smin` or the `smax` of at least one value.
     pub fn extremum(&mut self, which: Intrinsic, values: &[Value]) -> Value {
-        let combine = |left, right| {
-            if left == right { left } else { self.call_on_i64(which, Type::I64, [left, right]) }
+        let combine = |left, right| match self.cx.as_i64(left).zip(self.cx.as_i64(right)) {
+            Some((a, b)) if (a < b) == (which == Intrinsic::SMin) => left,
+            None if left != right => self.call_on_i64(which, Type::I64, [left, right]),
+            _ => right,
         };
         values.iter().copied().reduce(combine).expect("there is a value")
     }

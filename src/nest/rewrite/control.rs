@@ -76,13 +76,19 @@ impl Emitter<'_> {
 
     /// Runs `body` from `start` while the variable is below `end`, and returns where it stopped.
     fn emit_range(&mut self, lp: &LoopCode, body: &Body, [start, end]: [Value; 2], id: Option<Md>) -> Value {
-        let (before, preheader, after) =
-            (self.block, self.new_block("nest.preheader"), self.func.create_block());
-        let mut builder = self.builder();
-        let runs = builder.icmp(Predicate::Slt, start, end);
-        builder.branch(runs, preheader, after);
-
-        self.block = preheader;
+        let (before, after) = (self.block, self.func.create_block());
+        match self.cx.as_i64(start).zip(self.cx.as_i64(end)) {
+            Some((first, past)) if first >= past => return start,
+            Some(_) => {}
+            None => {
+                let preheader = self.new_block("nest.preheader");
+                let mut builder = self.builder();
+                let runs = builder.icmp(Predicate::Slt, start, end);
+                builder.branch(runs, preheader, after);
+                self.block = preheader;
+            }
+        }
+        let preheader = self.block;
         self.declare_loop_scopes(&body.apart);
         let header = self.new_block("nest.loop");
         self.builder().jump(header);
@@ -107,6 +113,9 @@ impl Emitter<'_> {
         self.func.add_incoming(var, next, latch);
 
         self.continue_in(after, "nest.exit");
+        if preheader == before {
+            return next;
+        }
         let stop = self.builder().phi(Type::I64);
         self.func.add_incoming(stop, start, before);
         self.func.add_incoming(stop, next, latch);

@@ -10,7 +10,6 @@ mod check;
 mod classes;
 mod code;
 mod control;
-mod describe;
 mod emitter;
 mod lower;
 mod scopes;

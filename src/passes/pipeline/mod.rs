@@ -135,7 +135,7 @@ impl Builder {
     fn push(&mut self, pass: &'static Pass, params: Vec<String>) {
         if pass.needs_loop_forms && !self.has_loop_forms {
             let names = &LOOP_FORMS[..1 + usize::from(pass.needs_lcssa)];
- let forms = PASSES.iter().filter(|form| names.contains(&form.name));
+            let forms = PASSES.iter().filter(|form| names.contains(&form.name));
             self.steps.extend(forms.map(|pass| Step { pass, params: Vec::new(), is_implied: true }));
         }
         self.has_loop_forms = pass.needs_loop_forms && pass.keeps_loop_forms;

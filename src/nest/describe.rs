@@ -1,9 +1,9 @@
-//! The run-time test in words.
+//! The run-time test, and its conditions, in words.
 
-use super::Blueprint;
+use super::facts::{Facts, Param};
+use super::poly::Poly;
+use super::rewrite::Blueprint;
 use crate::ir::Value;
-use crate::nest::facts::Param;
-use crate::nest::poly::Poly;
 
 type Namer<'a> = &'a dyn Fn(Value) -> String;
 
@@ -14,7 +14,7 @@ impl Blueprint {
             .thresholds
             .iter()
             .chain(&self.facts.assumptions)
-            .map(|condition| self.inequality(condition, name));
+            .map(|condition| self.facts.describe(condition, name));
         let arrays = self
             .needs
             .bases
@@ -27,8 +27,11 @@ impl Blueprint {
             .map(|(one, _)| format!("two parts of {} do not overlap", name(one.base)));
         conditions.chain(arrays).chain(parts).collect()
     }
+}
 
-    fn inequality(&self, condition: &Poly, name: Namer) -> String {
+impl Facts {
+    /// A condition on parameters, as an inequality.
+    pub fn describe(&self, condition: &Poly, name: Namer) -> String {
         let greater = Poly::from_terms(condition.terms().iter().copied().filter(|term| term.1 > 0));
         let lesser = &greater - condition;
         match greater.as_constant() {
@@ -40,13 +43,13 @@ impl Blueprint {
     fn sum(&self, poly: &Poly, name: Namer) -> String {
         let terms = poly.terms().iter().rev().map(|&(monomial, factor)| {
             let factor = (factor != 1 || monomial.degree() == 0).then(|| factor.to_string());
-            let vars = monomial.vars().map(|var| self.param(&self.facts.params[var.index()], name));
+            let vars = monomial.vars().map(|var| self.spell(&self.params[var.index()], name));
             factor.into_iter().chain(vars).collect::<Vec<_>>().join("*")
         });
         terms.reduce(|sum, term| format!("{sum} + {term}")).unwrap_or_else(|| "0".into())
     }
 
-    fn param(&self, param: &Param, name: Namer) -> String {
+    fn spell(&self, param: &Param, name: Namer) -> String {
         match param {
             Param::Signed(value) | Param::Unsigned(value) => name(*value),
             Param::Floor { dividend, divisor } => {
