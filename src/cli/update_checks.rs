@@ -5,6 +5,7 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{Args, Command};
 use miette::{IntoDiagnostic, Report, Result, bail, miette};
@@ -19,6 +20,8 @@ use crate::filecheck::{NamedText, Options};
 use crate::lit::{self, Config, Exit, Places, Program, Script, Shell, Watchdog};
 
 const MAX_OUTPUT_BYTES: u64 = 1 << 30;
+/// After this, a diff is still right but no longer the shortest.
+const DIFF_TIME: Duration = Duration::from_secs(2);
 
 /// Write the CHECK lines of tests from what their RUN lines print, as update_test_checks.py does
 #[derive(Args)]
@@ -116,7 +119,7 @@ impl Arguments {
         if updated.text == test.bytes {
             done.notes = if self.verbose { format!("{name}: fresh\n") } else { String::new() };
         } else if self.check {
-            let diff = TextDiff::from_lines(&test.bytes, &updated.text);
+            let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&test.bytes, &updated.text);
             done.diff = diff.unified_diff().header(name, name).to_string();
             done.notes = format!("{name}: stale: run update_checks on it\n");
         } else if fs::read(path).is_ok_and(|now| now == test.bytes) {

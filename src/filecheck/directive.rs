@@ -108,6 +108,8 @@ struct Scanner<'a> {
     options: &'a Options,
     /// Longest first: where several prefixes fit, only the longest counts.
     prefixes: Vec<Prefix<'a>>,
+    /// For each byte, whether a prefix starts with it.
+    is_initial: [bool; 256],
     patterns: PatternParser<'a>,
     directives: Vec<Directive<'a>>,
     has_ordered_match: bool,
@@ -119,8 +121,19 @@ impl<'a> Scanner<'a> {
         let mut prefixes: Vec<_> = options.prefixes().into_iter().map(prefix(false)).collect();
         prefixes.extend(options.comments().into_iter().map(prefix(true)));
         prefixes.sort_by_key(|prefix| std::cmp::Reverse(prefix.text.len()));
+        let is_initial = std::array::from_fn(|byte| {
+            prefixes.iter().any(|prefix| usize::from(prefix.text.as_bytes()[0]) == byte)
+        });
         let patterns = PatternParser::new(options);
-        Self { source, options, prefixes, patterns, directives: Vec::new(), has_ordered_match: false }
+        Self {
+            source,
+            options,
+            prefixes,
+            is_initial,
+            patterns,
+            directives: Vec::new(),
+            has_ordered_match: false,
+        }
     }
 
     /// Whether the blanks around a pattern are part of it.
@@ -154,23 +167,25 @@ impl<'a> Scanner<'a> {
 
     /// Tells whether the line has a directive or a comment.
     fn scan_line(&mut self, line: &'a [u8], number: usize) -> Parsed<'a, bool> {
-        let mut rest = line;
-        while !rest.is_empty() {
-            take_while(&mut rest, |byte| !is_word_byte(byte));
+        for (start, &byte) in line.iter().enumerate() {
+            if !self.is_initial[usize::from(byte)]
+                || line[..start].last().is_some_and(|&last| is_word_byte(last))
+            {
+                continue;
+            }
+            let rest = &line[start..];
             let found = self.prefixes.iter_mut().find(|prefix| rest.starts_with(prefix.text.as_bytes()));
-            if let Some(prefix) = found {
-                let mut after = &rest[prefix.text.len()..];
-                if prefix.is_comment {
-                    if after.starts_with(b":") {
-                        return Ok(true);
-                    }
-                } else if let Some((kind, is_literal)) = take_suffix(&mut after)? {
-                    prefix.is_used = true;
-                    self.add(&rest[..rest.len() - after.len() - 1], kind, is_literal, after, number)?;
+            let Some(prefix) = found else { continue };
+            let mut after = &rest[prefix.text.len()..];
+            if prefix.is_comment {
+                if after.starts_with(b":") {
                     return Ok(true);
                 }
+            } else if let Some((kind, is_literal)) = take_suffix(&mut after)? {
+                prefix.is_used = true;
+                self.add(&rest[..rest.len() - after.len() - 1], kind, is_literal, after, number)?;
+                return Ok(true);
             }
-            take_while(&mut rest, is_word_byte);
         }
         Ok(false)
     }

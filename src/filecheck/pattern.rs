@@ -99,7 +99,7 @@ impl<'a> PatternParser<'a> {
 
     fn finish(&mut self) -> Pattern<'a> {
         (self.step_count, self.group_count) = (0, 0);
-        Pattern { pieces: self.pieces.drain(..).collect(), captures: self.captures.drain(..).collect() }
+        Pattern { pieces: self.pieces.split_off(0).into(), captures: self.captures.split_off(0).into() }
     }
 
     /// Parses the piece that `text` starts with, and returns its length.
@@ -254,6 +254,11 @@ impl<'a> Pattern<'a> {
         variables: &mut Variables<'a>,
         ignore_case: bool,
     ) -> Result<Option<Range<usize>>, String> {
+        if let ([Piece { source, kind: PieceKind::Text }], [], false) =
+            (&*self.pieces, &*self.captures, ignore_case)
+        {
+            return Ok(regex::find_text(text, source).map(|start| start..start + source.len()));
+        }
         let mut steps = SmallVec::<[Step; 16]>::new();
         for piece in &self.pieces {
             let base = steps.len();

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use memchr::{memchr, memchr_iter, memmem};
+
 use super::NamedText;
 
 pub struct Source<'a> {
@@ -34,17 +36,16 @@ impl<'a> Source<'a> {
 
     /// CRLF becomes LF and, unless `keep_blanks`, each run of spaces and tabs one space.
     pub fn canonical(file: NamedText<'a>, keep_blanks: bool) -> Self {
-        let mut text = vec![0; file.bytes.len()];
-        let (mut len, mut previous) = (0, 0);
-        for &byte in file.bytes {
-            let is_squeezed = !keep_blanks & is_blank(byte);
-            // Stepping back to overwrite the last byte leaves no branch to mispredict.
-            len -= usize::from((is_squeezed & (previous == b' ')) | ((byte == b'\n') & (previous == b'\r')));
-            previous = if is_squeezed { b' ' } else { byte };
-            text[len] = previous;
-            len += 1;
+        let mut text = Cow::Borrowed(file.bytes);
+        if memchr(b'\r', &text).is_some() {
+            text = drop_first_of_pairs(&text, b"\r\n").into();
         }
-        text.truncate(len);
+        if !keep_blanks {
+            if memchr(b'\t', &text).is_some() {
+                text.to_mut().iter_mut().for_each(|byte| *byte = if *byte == b'\t' { b' ' } else { *byte });
+            }
+            text = drop_first_of_pairs(&text, b"  ").into();
+        }
         Self::new(file.name, text)
     }
 
@@ -72,22 +73,39 @@ impl<'a> Source<'a> {
 
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
-            let later = memchr::memchr_iter(b'\n', &self.text).map(|newline| newline + 1);
+            let later = memchr_iter(b'\n', &self.text).map(|newline| newline + 1);
             std::iter::once(0).chain(later.filter(|&start| start < self.text.len())).collect()
         })
     }
 }
 
+/// `text` without each byte that starts `pair`. Most of it is copied in long stretches.
+fn drop_first_of_pairs(mut text: &[u8], pair: &[u8; 2]) -> Vec<u8> {
+    let (finder, mut kept) = (memmem::Finder::new(pair), Vec::with_capacity(text.len()));
+    while let Some(at) = finder.find(text) {
+        kept.extend_from_slice(&text[..at]);
+        text = &text[at..];
+        while text.starts_with(pair) {
+            text = &text[1..];
+        }
+    }
+    kept.extend_from_slice(text);
+    kept
+}
+
+#[inline]
 pub fn is_blank(byte: u8) -> bool {
     (byte == b' ') | (byte == b'\t')
 }
 
 /// What prefixes are made of.
+#[inline]
 pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_'
 }
 
 /// Takes the bytes that satisfy `accept` off the front of `rest`.
+#[inline]
 pub fn take_while<'a>(rest: &mut &'a [u8], accept: impl Fn(u8) -> bool) -> &'a [u8] {
     let (taken, after) = rest.split_at(rest.iter().position(|&byte| !accept(byte)).unwrap_or(rest.len()));
     *rest = after;
@@ -95,6 +113,7 @@ pub fn take_while<'a>(rest: &mut &'a [u8], accept: impl Fn(u8) -> bool) -> &'a [
 }
 
 /// Takes `prefix` off the front of `rest`, if it is there.
+#[inline]
 pub fn eat(rest: &mut &[u8], prefix: &str) -> bool {
     rest.strip_prefix(prefix.as_bytes()).map(|after| *rest = after).is_some()
 }
@@ -104,11 +123,13 @@ pub fn take_number(rest: &mut &[u8]) -> Option<usize> {
     str::from_utf8(take_while(rest, |byte| byte.is_ascii_digit())).ok()?.parse().ok()
 }
 
+#[inline]
 pub fn trim_blanks(mut text: &[u8]) -> &[u8] {
     take_while(&mut text, is_blank);
     trim_end_blanks(text)
 }
 
+#[inline]
 pub fn trim_end_blanks(text: &[u8]) -> &[u8] {
     &text[..text.iter().rposition(|&byte| !is_blank(byte)).map_or(0, |last| last + 1)]
 }

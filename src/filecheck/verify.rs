@@ -136,8 +136,13 @@ impl<'a> Walk<'a> {
     fn unordered(&mut self, group: &'a [Directive<'a>], span: Range<usize>) -> Option<Range<usize>> {
         // Sorted, and apart unless overlaps are allowed.
         let mut taken: Vec<Range<usize>> = Vec::new();
+        let (mut from, mut index, mut previous) = (span.start, 0, None);
         for directive in group {
-            let (mut from, mut index) = (span.start, 0);
+            // A repeat of the directive before would pass over the same matches again.
+            let key = Some((directive.name, directive.text));
+            if std::mem::replace(&mut previous, key) != key || directive.pattern.has_variables() {
+                (from, index) = (span.start, 0);
+            }
             loop {
                 let found = self.expect(directive, from..span.end, 0)?;
                 index += taken[index..].partition_point(|other| other.end <= found.start);

@@ -122,6 +122,12 @@ fn directives(source: &[u8]) -> Result<Vec<Directive>, ScriptError> {
         };
         let not_text = |_| ScriptError { line, message: "the directive is not UTF-8".into() };
         let text = with_line_numbers(str::from_utf8(rest).map_err(not_text)?.trim(), line);
+        if text.contains('\r') {
+            return Err(ScriptError {
+                line,
+                message: "a line ends in a lone CR; save the file with LF or CRLF".into(),
+            });
+        }
         let index = match open.iter().position(|&index| directives[index].keyword == keyword) {
             Some(position) => open.remove(position),
             None => {

@@ -27,6 +27,7 @@ fn words(text: &str) -> Vec<String> {
 fn run_lines_are_joined_and_end_at_the_marker() {
     let text = "\u{feff}; RUN: a \\\r\n; between\r\n// RUN:   b %(line+1)\r\n; RUN: c\n; END.\n; RUN: d";
     assert_eq!(run_lines(text), ["a b 4", "c"]);
+    assert!(script("RUN: a\rb\r").err().unwrap().message.contains("lone CR"));
     assert_eq!(script("RUN: a\nRUN: b \\\n").err().unwrap().line, 2);
 }
 

@@ -8,7 +8,7 @@ mod search;
 
 use std::ops::Range;
 
-pub use search::{Step, TooCostly, search};
+pub use search::{Step, TooCostly, find_text, search};
 
 pub struct Regex {
     pub nodes: Vec<Node>,

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 use rustc_hash::FxHashSet;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{ByteSet, Node, UNBOUNDED};
 
@@ -20,6 +20,7 @@ const BUDGET: usize = 50_000_000;
 const BUDGET_PER_BYTE: usize = 200;
 /// Less work than this is cheaper to do again than to remember.
 const WORK_BEFORE_REMEMBERING: usize = 1000;
+const NEAR_BYTES: usize = 256;
 const MAX_REMEMBERED: usize = 1 << 22;
 
 pub enum Step<'a> {
@@ -47,9 +48,6 @@ pub struct TooCostly;
 
 /// `ignore_case` is for the text steps: sets were folded when they were parsed.
 pub fn search(steps: &[Step], text: &[u8], ignore_case: bool) -> Result<Option<Match>, TooCostly> {
-    if let ([Step::Text(needle)], false) = (steps, ignore_case) {
-        return Ok(memmem::find(text, needle).map(|start| Match(smallvec![start, start + needle.len()])));
-    }
     let mut search = Search::new(steps, text, ignore_case);
     let mut from = 0;
     while let Some(starts) = search.candidates(from) {
@@ -61,6 +59,14 @@ pub fn search(steps: &[Step], text: &[u8], ignore_case: bool) -> Result<Option<M
         }
     }
     Ok(None)
+}
+
+/// Most matches are close by, and found before a fast searcher could be set up.
+pub fn find_text(text: &[u8], needle: &[u8]) -> Option<usize> {
+    let Some(&first) = needle.first() else { return Some(0) };
+    let near = &text[..text.len().min(NEAR_BYTES)];
+    let found = memchr::memchr_iter(first, near).find(|&start| text[start..].starts_with(needle));
+    found.or_else(|| Some(near.len() + memmem::find(&text[near.len()..], needle)?))
 }
 
 struct Search<'a> {
@@ -125,10 +131,10 @@ impl<'a> Search<'a> {
             self.steps.iter().filter_map(|step| if let Step::Text(text) = step { Some(text) } else { None });
         match (self.steps.first(), texts.max_by_key(|text| text.len())) {
             (Some(Step::Text(first)), _) if !self.ignore_case => {
-                memmem::find(rest, first).map(|found| from + found..from + found + 1)
+                find_text(rest, first).map(|found| from + found..from + found + 1)
             }
             (_, Some(longest)) if self.is_single_line && !self.ignore_case => {
-                let found = memmem::find(rest, longest)?;
+                let found = find_text(rest, longest)?;
                 let line_start = memchr::memrchr(b'\n', &rest[..found]).map_or(0, |newline| newline + 1);
                 Some(from + line_start..from + found + 1)
             }

@@ -8,6 +8,7 @@ mod checks;
 mod layout;
 mod names;
 mod output;
+mod pairing;
 mod prefixes;
 mod settings;
 #[cfg(test)]

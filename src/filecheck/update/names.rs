@@ -6,10 +6,10 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::checks::{Checks, Piece};
 use super::layout::Layout;
+use super::pairing::paired;
 use super::prefixes::Prefix;
 
 /// Stands for a variable in a [`Shape`].
@@ -35,7 +35,7 @@ struct Inheritance<'a> {
 /// A name for each variable.
 pub fn choose(checks: &Checks, layout: &Layout) -> Vec<String> {
     // The blocks of globals under one prefix are one list of old lines, so they go together.
-    let mut groups: Vec<((&str, Prefix), Vec<Shape<usize>>)> = Vec::new();
+    let mut groups = Vec::new();
     let mut places = FxHashMap::default();
     for block in &checks.blocks {
         let key = (block.function.as_str(), block.prefix);
@@ -160,13 +160,6 @@ fn inherit<'a>(old: &[Shape<Old<'a>>], new: &[Shape<usize>], checks: &Checks) ->
 fn lasting_part(name: &str) -> &str {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     if matches!(stem, "TMP" | "BB" | "META" | "DBG" | "ATTR") { stem } else { name }
-}
-
-/// The places of the equal items in a diff.
-fn paired<T: std::hash::Hash + Ord>(old: Vec<T>, new: Vec<T>) -> Vec<(usize, usize)> {
-    let changes = capture_diff_slices(Algorithm::Myers, &old, &new);
-    let equal = changes.iter().filter(|change| matches!(change, DiffOp::Equal { .. }));
-    equal.flat_map(|change| change.old_range().zip(change.new_range())).collect()
 }
 
 impl<'a> Inheritance<'a> {
