@@ -114,7 +114,7 @@ keywords! {
 }
 
 /// What an attribute describes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AttributePlace {
     Function,
     Result,

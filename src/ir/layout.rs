@@ -46,6 +46,30 @@ const STRIDE: u64 = 1 << 32;
 const FIRST_RANK: u64 = 1 << 63;
 
 impl Layout {
+    pub fn reset(&mut self) {
+        self.insts.clear();
+        self.blocks.clear();
+        (self.first_block, self.last_block) = (None, None);
+    }
+
+    /// Puts an instruction that is in no block last in `block`.
+    #[inline]
+    pub fn append(&mut self, inst: Inst, block: Block) {
+        let node = &mut self.blocks[block];
+        let prev = std::mem::replace(&mut node.last, inst.into());
+        let rank = match prev.expand() {
+            Some(prev) => {
+                self.insts[prev].next = inst.into();
+                self.insts[prev].rank + STRIDE
+            }
+            None => {
+                node.first = inst.into();
+                FIRST_RANK
+            }
+        };
+        self.insts[inst] = InstNode { block: block.into(), prev, next: None.into(), rank };
+    }
+
     pub fn first_block(&self) -> Option<Block> {
         self.first_block
     }
@@ -130,7 +154,7 @@ impl Layout {
             Position::Before(next) => (self.prev(next), Some(next)),
             Position::After(prev) => (Some(prev), self.next(prev)),
             Position::Start(_) => (None, self.first(block)),
-            Position::End(_) => (self.last(block), None),
+            Position::End(_) => return self.append(inst, block),
         };
         self.insts[inst].block = block.into();
         self.join(block, prev, Some(inst));

@@ -8,8 +8,10 @@ use super::keywords;
 pub struct FieldSchema {
     pub name: &'static str,
     pub class: FieldClass,
-    pub required: bool,
+
     pub nullable: bool,
+    /// The name, a colon and a space, then zeros. Copying or comparing a fixed length is much faster.
+    pub label: [u8; 32],
 }
 
 /// What a field may hold.
@@ -117,9 +119,25 @@ impl MdKind {
     /// A field is known by its place in this list.
     #[inline]
     pub fn fields(self) -> &'static [FieldSchema] {
-        static PARSED: [OnceLock<Box<[FieldSchema]>>; ROWS.len()] = [const { OnceLock::new() }; ROWS.len()];
-        let row = self as usize;
-        PARSED[row].get_or_init(|| ROWS[row].split_ascii_whitespace().map(FieldSchema::new).collect())
+        &self.schema().0
+    }
+
+    /// A bit for each field that a node must have.
+    #[inline]
+    pub fn required_fields(self) -> u64 {
+        self.schema().1
+    }
+
+    #[inline]
+    fn schema(self) -> &'static (Vec<FieldSchema>, u64) {
+        static PARSED: [OnceLock<(Vec<FieldSchema>, u64)>; ROWS.len()] =
+            [const { OnceLock::new() }; ROWS.len()];
+        PARSED[self as usize].get_or_init(|| {
+            let entries = ROWS[self as usize].split_ascii_whitespace();
+            let required =
+                entries.clone().enumerate().map(|(index, entry)| u64::from(entry.ends_with('!')) << index);
+            (entries.map(FieldSchema::new).collect(), required.sum())
+        })
     }
 
     pub fn field_index(self, name: &str) -> Option<usize> {
@@ -141,6 +159,8 @@ impl FieldSchema {
             _ if class.starts_with('@') => FieldClass::Operand(number(class)),
             _ => FieldClass::Unsigned(number(class)),
         };
-        Self { name, class, required: entry.ends_with('!'), nullable: !entry.ends_with("!!") }
+        let mut label = [0; 32];
+        label.iter_mut().zip(name.bytes().chain(*b": ")).for_each(|(place, byte)| *place = byte);
+        Self { name, label, class, nullable: !entry.ends_with("!!") }
     }
 }

@@ -37,6 +37,15 @@ impl Names {
         Self { args: vec![Span::default(); arg_count], ..Self::default() }
     }
 
+    pub fn reset(&mut self, arg_count: usize) {
+        self.text.clear();
+        self.insts.clear();
+        self.blocks.clear();
+        self.args.clear();
+        self.args.resize(arg_count, Span::default());
+        (self.taken, self.last_suffix) = (None, 0);
+    }
+
     #[inline]
     pub fn get(&self, value: Value) -> &[u8] {
         self.span(value).of(&self.text)

@@ -22,6 +22,12 @@ struct Link {
     next: PackedOption<Slot>,
 }
 
+impl Link {
+    fn unlinked() -> Self {
+        Self { user: None.into(), prev: None.into(), next: None.into() }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Span {
     start: u32,
@@ -46,6 +52,29 @@ pub(super) struct Operands {
 impl Operands {
     pub fn new(arg_count: usize) -> Self {
         Self { arg_uses: vec![None.into(); arg_count], ..Self::default() }
+    }
+
+    pub fn reset(&mut self, arg_count: usize) {
+        self.values.clear();
+        self.links.clear();
+        self.spans.clear();
+        self.inst_uses.clear();
+        self.block_uses.clear();
+        self.phi_entries.clear();
+        self.arg_uses.clear();
+        self.arg_uses.resize(arg_count, None.into());
+    }
+
+    /// Gives its operands to an instruction that has none yet.
+    #[inline]
+    pub fn start(&mut self, user: Inst, values: &[Value], is_tracked: impl Fn(Value) -> bool) {
+        let (start, len) = (self.values.len(), values.len() as u32);
+        self.spans[user] = Span { start: start as u32, len, capacity: len };
+        self.values.extend_from_slice(values);
+        self.links.resize(self.values.len(), Link::unlinked());
+        for (slot, &value) in (start..).zip(values) {
+            self.fill(slot, user, value, is_tracked(value));
+        }
     }
 
     #[inline]
@@ -106,9 +135,9 @@ impl Operands {
             len if old.start + len == end => (old.start, len + 1),
             len => (end, 2 * len),
         };
-        let unlinked = Link { user: None.into(), prev: None.into(), next: None.into() };
+
         self.values.resize((start + capacity) as usize, filler);
-        self.links.resize((start + capacity) as usize, unlinked);
+        self.links.resize((start + capacity) as usize, Link::unlinked());
         self.spans[user] = Span { start, len: old.len, capacity };
         if start != old.start {
             for index in 0..old.len {

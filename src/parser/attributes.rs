@@ -21,6 +21,9 @@ const CONVENTIONS: &str = "8=fastcc 9=coldcc 10=ghccc 13=anyregcc 14=preserve_mo
     111=aarch64_sme_preservemost_from_x1 124=amdgpu_gfx_whole_wave 125=cheriot_compartmentcallcc \
     126=cheriot_compartmentcalleecc 127=cheriot_librarycallcc";
 
+/// How far ahead the end of a list of attributes is looked for.
+const LONGEST_CACHED: usize = 256;
+
 impl<'s> Parser<'s, '_> {
     /// `attributes #0 = { ... }`
     pub fn attribute_group(&mut self) -> Result<(u32, Vec<Attribute>)> {
@@ -43,15 +46,24 @@ impl<'s> Parser<'s, '_> {
         if !matches!(self.lex.peek(), b'a'..=b'z' | b'"') {
             return Ok(AttrSet::EMPTY);
         }
-        let (start, mut attributes) = (self.lex, SmallVec::<[Attribute; 8]>::new());
+        // A few lists recur throughout a module, so the text up to the next value is looked up first.
+        let (start, rest) = (self.lex, self.lex.rest());
+        let end = memchr::memchr3(b'%', b'@', b',', &rest[..rest.len().min(LONGEST_CACHED)]);
+        let key = end.map(|end| (place, &rest[..=end]));
+        if let Some(&(set, len)) = key.and_then(|key| self.caches.value_attributes.get(&key)) {
+            self.lex.skip(len);
+            return Ok(set);
+        }
+        let mut attributes = SmallVec::<[Attribute; 8]>::new();
         while let Some(attribute) = self.attribute(Some(place))? {
             attributes.push(attribute);
         }
-        if attributes.is_empty() {
-            return Ok(AttrSet::EMPTY);
-        }
         let text = self.lex.since(start);
-        Ok(*self.caches.attribute_sets.entry(text).or_insert_with(|| self.cx.attr_set(&attributes)))
+        let set = *self.caches.attribute_sets.entry(text).or_insert_with(|| self.cx.attr_set(&attributes));
+        if let Some(key) = key.filter(|key| text.len() < key.1.len()) {
+            self.caches.value_attributes.insert(key, (set, text.len()));
+        }
+        Ok(set)
     }
 
     /// The attributes of a function, a call or a variable, with those of the groups that it names.

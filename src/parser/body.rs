@@ -8,7 +8,11 @@ use super::global::Header;
 use super::lexer::{Lexer, Name};
 use super::scope::Parser;
 use super::token;
-use crate::ir::{Block, Culprit, Function, InstData, Position, Type, Value, verify_function};
+use crate::ir::{Block, Context, Culprit, Function, InstData, Type, Value, verify_function};
+
+/// A body is built in tables that have grown already, and then copied into ones that just fit. For
+/// a body of more bytes than this, having it twice would cost more than that saves.
+const LARGEST_COPIED: usize = 1 << 20;
 
 /// A body while it is being read.
 pub(super) struct Body {
@@ -25,16 +29,29 @@ impl<'s> Parser<'s, '_> {
         let cx = self.cx;
         let (_, params, _) =
             cx.signature(cx[header.global].value_type).expect("a function has a function type");
-        let mut body =
-            Body { func: Function::new(header.global, params), operands: Vec::new(), offsets: Vec::new() };
+        let new =
+            || Body { func: Function::new(header.global, params), operands: Vec::new(), offsets: Vec::new() };
+        let mut body = self.spare_body.take().unwrap_or_else(new);
+        body.func.reset(header.global, params);
+        body.offsets.clear();
+        self.blocks(header, &mut body)?;
+        self.take_addresses(&mut body.func, addressed)?;
+        verify(cx, header, &body)?;
+        if header.body.rest().len() > LARGEST_COPIED {
+            return Ok(body.func);
+        }
+        Ok(self.spare_body.insert(body).func.clone())
+    }
+
+    fn blocks(&mut self, header: &Header<'s>, body: &mut Body) -> Result<()> {
         self.lex = header.body;
         self.locals.reset(self.lex.rest().len());
         for ((offset, name), index) in header.params.iter().zip(0..) {
-            self.locals.define(cx, &mut body.func, name.clone(), Value::Arg(index), *offset)?;
+            self.locals.define(self.cx, &mut body.func, name.clone(), Value::Arg(index), *offset)?;
         }
         self.lex.expect(b'{')?;
         loop {
-            self.block(&mut body)?;
+            self.block(body)?;
             self.skip_use_list_orders()?;
             if self.lex.eat(b'}') {
                 break;
@@ -45,15 +62,7 @@ impl<'s> Parser<'s, '_> {
             let name = Lexer::new(self.scope.source, offset..self.scope.source.len()).name(b'%')?;
             return Err(error(offset, format!("`%{name}` is not defined")));
         }
-        self.take_addresses(&mut body.func, addressed)?;
-        verify_function(cx, &body.func).map_err(|fault| {
-            let offset = match fault.culprit {
-                Culprit::Inst(inst) => body.offsets[inst.index()] as usize,
-                Culprit::Block(_) | Culprit::Global => header.body.offset(),
-            };
-            error(offset, fault.message).with_help(format!("at {}", fault.place))
-        })?;
-        Ok(body.func)
+        Ok(())
     }
 
     fn take_addresses(&mut self, func: &mut Function, addressed: &[(usize, Name<'s>)]) -> Result<()> {
@@ -94,7 +103,7 @@ impl<'s> Parser<'s, '_> {
             }
             _ => (None, self.instruction_and_attachments(body)?),
         };
-        let inst = body.func.insert(Position::End(block), data, &body.operands);
+        let inst = body.func.append(block, data, &body.operands);
         body.offsets.resize(inst.index() + 1, offset as u32);
         if data.ty != Type::VOID {
             self.locals.define(self.cx, &mut body.func, name, inst.into(), offset)?;
@@ -115,7 +124,7 @@ impl<'s> Parser<'s, '_> {
         Ok(data)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn value(&mut self, body: &mut Body, ty: Type) -> Result<Value> {
         if self.lex.peek() != b'%' {
             return self.constant(ty).map(Value::Const);
@@ -152,5 +161,16 @@ impl<'s> Parser<'s, '_> {
 }
 
 pub(super) fn at_label(lex: Lexer) -> bool {
-    token::any(lex.rest()).is_ok_and(|(rest, _)| rest.starts_with(b":"))
+    let after = token::bare_name(lex.rest()).map(|lexed| lexed.0);
+    after.or_else(|_| token::string(lex.rest()).map(|lexed| lexed.0)).is_ok_and(|rest| rest.starts_with(b":"))
+}
+
+fn verify(cx: &Context, header: &Header, body: &Body) -> Result<()> {
+    verify_function(cx, &body.func).map_err(|fault| {
+        let offset = match fault.culprit {
+            Culprit::Inst(inst) => body.offsets[inst.index()] as usize,
+            Culprit::Block(_) | Culprit::Global => header.body.offset(),
+        };
+        error(offset, fault.message).with_help(format!("at {}", fault.place))
+    })
 }

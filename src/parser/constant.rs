@@ -62,6 +62,7 @@ impl<'s> Parser<'s, '_> {
         Ok(self.cx.int_constant(Int::from_big(width, &big_integer(start, digits, 10)?)))
     }
 
+    #[inline(never)]
     fn keyword_constant(&mut self, ty: Type) -> Result<Const> {
         let (start, cx) = (self.lex, self.cx);
         if let Some((signed, digits)) = self.lex.take(token::hex_integer) {
@@ -146,6 +147,7 @@ impl<'s> Parser<'s, '_> {
         Ok(self.cx.constant(ty, kind))
     }
 
+    #[inline(never)]
     fn aggregate(&mut self, ty: Type) -> Result<Const> {
         let (start, cx) = (self.lex, self.cx);
         let elements = match *cx.structure_of(ty) {

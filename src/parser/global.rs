@@ -25,6 +25,9 @@ pub(super) struct Header<'s> {
 /// The offset and the name of the global that an item defines.
 pub(super) fn find_name(mut lex: Lexer<'_>) -> Result<(usize, Name<'_>)> {
     let start = lex;
+    // What comes before a function's name is long, but seldom holds a string or a comment.
+    let plain = memchr::memchr3(b'@', b'"', b';', lex.rest()).filter(|&len| lex.rest()[len] == b'@');
+    lex.skip(plain.filter(|&len| !lex.rest()[..len].contains(&b'/')).unwrap_or(0));
     while lex.peek() != b'@' {
         lex.any_token().map_err(|_| start.error("this function has no name that starts with `@`"))?;
     }

@@ -5,13 +5,14 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use super::error::{ParseError, Result, error, quoted};
 use super::token::{self, Lexed};
 
 /// What follows `%`, `@` or `$`, or stands before the colon of a label.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Name<'a> {
     Number(u32),
     Text(Cow<'a, [u8]>),
@@ -21,6 +22,17 @@ impl Name<'_> {
     /// Empty for a number.
     pub fn text(&self) -> &[u8] {
         if let Self::Text(text) = self { text } else { &[] }
+    }
+}
+
+/// In one step, where the derived one takes three.
+impl Hash for Name<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Self::Number(number) => hasher.write_u32(*number),
+            Self::Text(text) => hasher.write(text),
+        }
     }
 }
 
@@ -42,6 +54,7 @@ pub(super) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
+    #[inline]
     pub fn new(source: &'a [u8], span: Range<usize>) -> Self {
         let mut lexer = Self { rest: &[], end: span.end };
         lexer.resume(&source[span]);

@@ -35,7 +35,7 @@ impl Parser<'_, '_> {
     }
 
     /// A node's number, or a node written in place.
-    #[inline]
+    #[inline(always)]
     pub fn node(&mut self) -> Result<Md> {
         let start = self.lex;
         if !matches!(start.rest(), [b'!', b'0'..=b'9', ..]) {
@@ -45,17 +45,19 @@ impl Parser<'_, '_> {
         self.scope.nodes.get(number).ok_or_else(|| start.error(format!("`!{number}` is not defined")))
     }
 
+    #[inline(never)]
     fn inline_node(&mut self) -> Result<Md> {
         // Nearly every debug record spells out one of a few expressions.
         let rest = self.lex.rest();
         let end = if rest.starts_with(b"!DIExpression(") { memchr::memchr(b')', rest) } else { None };
-        let text = end.map(|end| &rest[..=end]).filter(|text| !text.iter().any(|byte| b";/".contains(byte)));
+        let text = end.map(|end| &rest[..=end]);
         if let Some((text, &node)) = text.and_then(|text| self.caches.expressions.get_key_value(text)) {
             self.lex.skip(text.len());
             return Ok(node);
         }
         let node = self.cx.md_node(MdNode { distinct: false, body: self.nested(Self::node_body)? });
-        self.caches.expressions.extend(text.map(|text| (text, node)));
+        let has_comment = |text: &[u8]| text.iter().any(|byte| b";/".contains(byte));
+        self.caches.expressions.extend(text.filter(|text| !has_comment(text)).map(|text| (text, node)));
         Ok(node)
     }
 
@@ -71,8 +73,16 @@ impl Parser<'_, '_> {
         Ok(MdBody::Tuple(operands[..].into()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn md_operand(&mut self) -> Result<MdOperand> {
+        match self.lex.rest() {
+            [b'!', b'0'..=b'9', ..] => self.node().map(MdOperand::Node),
+            _ => self.rarer_md_operand(),
+        }
+    }
+
+    #[inline(never)]
+    fn rarer_md_operand(&mut self) -> Result<MdOperand> {
         match self.lex.rest() {
             [b'!', b'"', ..] => {
                 self.lex.skip(1);

@@ -51,8 +51,11 @@ impl<'s> Reader<'s, '_> {
             let mut parser = Parser::new(cx, scope);
             return items.iter().enumerate().map(|(index, item)| read(&mut parser, index, item)).collect();
         }
+        // Collecting the results as they are writes each in its place, where they are then unwrapped.
         let items = items.par_iter().enumerate();
-        items.map_init(|| Parser::new(cx, scope), |parser, (index, item)| read(parser, index, item)).collect()
+        let results =
+            items.map_init(|| Parser::new(cx, scope), |parser, (index, item)| read(parser, index, item));
+        results.collect::<Vec<_>>().into_iter().collect()
     }
 
     fn each_item<T: Send>(
@@ -125,8 +128,7 @@ impl<'s> Reader<'s, '_> {
 
     fn nodes(&mut self) -> Result<()> {
         let items = &self.outline.nodes;
-        for item in items {
-            let number = item.lexer(self.scope.source).sigil_number()?;
+        for (item, &number) in items.iter().zip(&self.outline.node_numbers) {
             if !self.scope.nodes.define(number) {
                 return Err(error(item.span().start, format!("`!{number}` is defined twice")));
             }

@@ -34,7 +34,7 @@ enum Kind {
     /// A variable, an alias, an ifunc or a declaration.
     Global,
     Definition,
-    Node,
+    Node(u32),
     NamedMetadata,
 }
 
@@ -46,6 +46,8 @@ pub(super) struct Outline {
     /// Function definitions too.
     pub globals: Vec<Item>,
     pub nodes: Vec<Item>,
+    /// The number that each of `nodes` starts with, noted while its text is at hand.
+    pub node_numbers: Vec<u32>,
     pub named_metadata: Vec<Item>,
     /// The item whose end is not known yet. What comes before the first is an empty setting.
     open: Option<(Kind, usize)>,
@@ -99,7 +101,10 @@ impl Outline {
             Kind::Type => &mut self.types,
             Kind::AttributeGroup => &mut self.attribute_groups,
             Kind::Global | Kind::Definition => &mut self.globals,
-            Kind::Node => &mut self.nodes,
+            Kind::Node(number) => {
+                self.node_numbers.push(number);
+                &mut self.nodes
+            }
             Kind::NamedMetadata => &mut self.named_metadata,
         };
         list.push(Item { start: start as u32, end: end as u32 });
@@ -109,7 +114,7 @@ impl Outline {
 #[inline]
 fn kind_at(mut lex: Lexer) -> Option<Kind> {
     match lex.peek() {
-        b'!' if lex.peek_second().is_ascii_digit() => Some(Kind::Node),
+        b'!' if lex.peek_second().is_ascii_digit() => lex.sigil_number().ok().map(Kind::Node),
         b'!' => Some(Kind::NamedMetadata),
         b'@' => Some(Kind::Global),
         b'$' | b'^' => Some(Kind::Setting),

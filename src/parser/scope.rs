@@ -7,12 +7,13 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
 use super::MAX_NESTING;
+use super::body::Body;
 use super::error::Result;
 use super::lexer::{Lexer, Name};
 use super::locals::Locals;
 use crate::ir::{
-    Attachments, AttrSet, Attribute, AttributeKind, CallSite, ComdatSelection, Const, Context, FieldsBuilder,
-    Global, Md, Symbol, Type, TypeData,
+    Attachments, AttrSet, Attribute, AttributeKind, AttributePlace, CallSite, ComdatSelection, Const,
+    Context, FieldsBuilder, Global, Md, Symbol, Type, TypeData,
 };
 
 #[derive(Default)]
@@ -92,6 +93,8 @@ pub(super) struct Caches<'s> {
     /// By their text.
     pub literals: FxHashMap<(Type, &'s [u8]), Const>,
     pub attribute_sets: FxHashMap<&'s [u8], AttrSet>,
+    /// A set and the length of its text, by that text and what follows it.
+    pub value_attributes: FxHashMap<(AttributePlace, &'s [u8]), (AttrSet, usize)>,
     pub attribute_arguments: FxHashMap<(AttributeKind, &'s [u8]), Symbol>,
     pub expressions: FxHashMap<&'s [u8], Md>,
     pub attribute_names: FxHashMap<AttributeKind, Symbol>,
@@ -109,13 +112,14 @@ pub(super) struct Parser<'s, 'c> {
     pub caches: Caches<'s>,
     pub locals: Locals<'s>,
     pub fields: FieldsBuilder,
+    pub spare_body: Option<Body>,
     depth: u32,
 }
 
 impl<'s, 'c> Parser<'s, 'c> {
     pub fn new(cx: &'c Context, scope: &'c Scope<'s>) -> Self {
         let (caches, locals, fields) = Default::default();
-        Self { lex: Lexer::new(&[], 0..0), cx, scope, caches, locals, fields, depth: 0 }
+        Self { lex: Lexer::new(&[], 0..0), cx, scope, caches, locals, fields, spare_body: None, depth: 0 }
     }
 
     /// Reads one level deeper into a type, a constant or a node.

@@ -1,6 +1,6 @@
 //! `!DILocation(...)` and the other specialized metadata nodes, read by their schemas.
 
-use smallvec::SmallVec;
+use std::borrow::Cow;
 
 use super::error::{Result, quoted};
 use super::lexer::Lexer;
@@ -51,10 +51,8 @@ impl<'s> Parser<'s, '_> {
             next = index + 1;
             this.field_value(index, &schema[index], builder)
         })?;
-        if let Some(missing) =
-            schema.iter().enumerate().find(|(index, field)| field.required && seen & 1 << index == 0)
-        {
-            return Err(start.error(format!("a {} needs the field `{}`", kind.keyword(), missing.1.name)));
+        if let Some(missing) = schema.get((kind.required_fields() & !seen).trailing_zeros() as usize) {
+            return Err(start.error(format!("a {} needs the field `{}`", kind.keyword(), missing.name)));
         }
         let fields = builder.finish();
         Ok(if in_order { fields } else { fields.iter().collect() })
@@ -110,8 +108,14 @@ impl<'s> Parser<'s, '_> {
 fn field_key(lex: &mut Lexer, kind: MdKind, schema: &[FieldSchema], next: usize) -> Result<usize> {
     let rest = lex.rest();
     let is_here = |&index: &usize| {
-        let name = schema[index].name.as_bytes();
-        rest.get(name.len()) == Some(&b':') && rest.starts_with(name)
+        let FieldSchema { name, label, .. } = &schema[index];
+        match (rest.first_chunk(), label.first_chunk()) {
+            (Some(&text), Some(&label)) if name.len() < 8 => {
+                (u64::from_le_bytes(text) ^ u64::from_le_bytes(label)).trailing_zeros() as usize / 8
+                    > name.len()
+            }
+            _ => rest.get(name.len()) == Some(&b':') && rest.starts_with(name.as_bytes()),
+        }
     };
     let Some(index) = (next..schema.len()).find(is_here).or_else(|| (0..next).find(is_here)) else {
         return Err(match lex.peek_word() {
@@ -123,27 +127,29 @@ fn field_key(lex: &mut Lexer, kind: MdKind, schema: &[FieldSchema], next: usize)
     Ok(index)
 }
 
-#[inline]
+#[inline(always)]
 fn push_number(builder: &mut FieldsBuilder, index: usize, number: u64) {
     match number.try_into() {
         Ok(small) => builder.push(index, FieldValue::Number(small)),
-        Err(_) => builder.push(index, FieldValue::Text(number.to_string().as_bytes())),
+        Err(_) => builder.push(index, FieldValue::Text(itoa::Buffer::new().format(number).as_bytes())),
     }
 }
 
-fn words(lex: &mut Lexer, prefix: &str) -> Result<SmallVec<[u8; 128]>> {
-    let mut text = SmallVec::new();
-    loop {
-        let word = lex.peek_word();
-        let is_number = matches!(token::unsigned(word), Ok(([], number)) if number <= u32::MAX.into());
-        if !is_number && (word.len() <= prefix.len() || !word.starts_with(prefix.as_bytes())) {
-            return Err(lex.expected(&format!("a number or a `{prefix}...` word")));
-        }
-        text.extend_from_slice(word);
-        lex.skip(word.len());
-        if !lex.eat(b'|') {
-            return Ok(text);
-        }
-        text.extend_from_slice(b" | ");
+fn words<'s>(lex: &mut Lexer<'s>, prefix: &str) -> Result<Cow<'s, [u8]>> {
+    let mut text = Cow::Borrowed(word(lex, prefix)?);
+    while lex.eat(b'|') {
+        text.to_mut().reserve(64);
+        text.to_mut().extend_from_slice(b" | ");
+        text.to_mut().extend_from_slice(word(lex, prefix)?);
     }
+    Ok(text)
+}
+
+fn word<'s>(lex: &mut Lexer<'s>, prefix: &str) -> Result<&'s [u8]> {
+    let is_number = |word| matches!(token::unsigned(word), Ok(([], number)) if number <= u32::MAX.into());
+    let fits = |word: &'s [u8]| {
+        (word.len() > prefix.len() && word.starts_with(prefix.as_bytes())) || is_number(word)
+    };
+    let word = lex.keyword(|word| fits(word).then_some(word));
+    word.ok_or_else(|| lex.expected(&format!("a number or a `{prefix}...` word")))
 }

@@ -50,6 +50,12 @@ pub(super) fn starts_blank(byte: u8) -> bool {
 pub(super) fn after_blanks(mut input: &[u8]) -> &[u8] {
     loop {
         input = match input {
+            [b'\n', b' ', b' ', rest @ ..] | [b'\n', rest @ ..]
+                if rest.first().is_none_or(|&byte| !starts_blank(byte)) =>
+            {
+                return rest;
+            }
+            _ if let Some(rest) = input.strip_prefix(b"        ") => rest,
             [b' ' | b'\n' | b'\t' | b'\r' | 0, rest @ ..] => rest,
             [b';', rest @ ..] => memchr::memchr2(b'\n', b'\r', rest).map_or(&[], |end| &rest[end..]),
             [b'/', b'*', ..] if let Ok((rest, _)) = block_comment(input) => rest,
@@ -80,15 +86,29 @@ pub(super) fn metadata_name(input: &[u8]) -> Lexed<'_, &[u8]> {
     preceded(char('!'), take_while1(|byte| is_name_byte(byte) || byte == b'\\')).parse(input)
 }
 
+/// Numbers are much of a module and their lengths vary, so a short one is read with no branch on
+/// its digits: all eight bytes at once.
 #[inline(always)]
 pub(super) fn unsigned(input: &[u8]) -> Lexed<'_, u64> {
-    let mut digits = input.iter().map(|byte| byte.wrapping_sub(b'0')).take_while(|&digit| digit < 10);
-    match digits.try_fold((0, 0u64), |(len, value), digit| {
-        Some((len + 1, value.checked_mul(10)?.checked_add(digit.into())?))
-    }) {
-        Some((len @ 1.., value)) => Ok((&input[len..], value)),
-        _ => Err(nom::Err::Error(())),
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    let Some(&chunk) = input.first_chunk() else { return long_unsigned(input) };
+    let values = u64::from_le_bytes(chunk) ^ (EACH_BYTE * u64::from(b'0'));
+    let above_nine = (values | values.wrapping_add(EACH_BYTE * (0x80 - 10))) & (EACH_BYTE * 0x80);
+    match above_nine.trailing_zeros() / 8 {
+        0 => Err(nom::Err::Error(())),
+        8 => long_unsigned(input),
+        len => {
+            let digits = values << (64 - 8 * len);
+            let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+            let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+            Ok((&input[len as usize..], (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff))
+        }
     }
+}
+
+#[inline(never)]
+fn long_unsigned(input: &[u8]) -> Lexed<'_, u64> {
+    nom::character::complete::u64(input)
 }
 
 /// A decimal integer of any size.

@@ -20,13 +20,13 @@ impl Parser<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn type_or_void(&mut self) -> Result<Type> {
         let ty = self.base_type()?;
         if matches!(self.lex.peek(), b'*' | b'(' | b'a') { self.type_suffixes(ty) } else { Ok(ty) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn base_type(&mut self) -> Result<Type> {
         let (ty, len) = match self.lex.rest() {
             [b'p', b't', b'r', b' ', next, ..]
@@ -34,9 +34,11 @@ impl Parser<'_, '_> {
             {
                 (Type::PTR, 3)
             }
-            [b'p', b't', b'r', b',', ..] => (Type::PTR, 3),
-            [b'i', b'3', b'2', b' ' | b',', ..] => (Type::I32, 3),
+            [b'p', b't', b'r', b',' | b']' | b')', ..] => (Type::PTR, 3),
+            [b'i', b'3', b'2', b' ' | b',' | b']', ..] => (Type::I32, 3),
             [b'i', b'6', b'4', b' ' | b',', ..] => (Type::I64, 3),
+            [b'i', b'1', b'6', b' ' | b',', ..] => (Type::I16, 3),
+            [b'v', b'o', b'i', b'd', b' ' | b'\n', ..] => (Type::VOID, 4),
             [b'i', b'8', b' ' | b',', ..] => (Type::I8, 2),
             [b'i', b'1', b' ' | b',', ..] => (Type::I1, 2),
             _ => return self.rarer_type(),
@@ -45,6 +47,7 @@ impl Parser<'_, '_> {
         Ok(ty)
     }
 
+    #[inline(never)]
     fn rarer_type(&mut self) -> Result<Type> {
         let start = self.lex;
         match self.lex.peek() {
@@ -56,10 +59,10 @@ impl Parser<'_, '_> {
                     .copied()
                     .ok_or_else(|| start.error(format!("the type `%{name}` is not defined")))
             }
-            b'[' | b'<' | b'{' => {
-                let data = self.nested(Self::compound_type)?;
-                Ok(self.intern_type(data))
-            }
+            b'[' | b'<' | b'{' => self.nested(|this| {
+                let data = this.compound_type()?;
+                Ok(this.intern_type(data))
+            }),
             _ => self.keyword_type(),
         }
     }
@@ -156,6 +159,7 @@ impl Parser<'_, '_> {
     }
 
     /// Parameter lists, and the stars of typed pointers, which all become `ptr`.
+    #[inline(never)]
     fn type_suffixes(&mut self, mut ty: Type) -> Result<Type> {
         loop {
             let start = self.lex;

@@ -30,6 +30,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     fn rarer_constant(&mut self, constant: Const) {
         let cx = self.cx;
         match (&cx[constant].kind, cx.structure_of(cx[constant].ty)) {

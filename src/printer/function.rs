@@ -69,10 +69,12 @@ impl BodyPrinter<'_, '_> {
 
     #[inline]
     fn local_name(&mut self, value: Value) {
-        match (self.slots.number(value), self.func.name(value)) {
-            (Some(number), _) => self.text.number(number),
-            (None, []) => self.put("<badref>"),
-            (None, name) => self.text.name(name),
+        if let Some(number) = self.slots.number(value) {
+            return self.text.number(number);
+        }
+        match self.func.name(value) {
+            [] => self.put("<badref>"),
+            name => self.text.name(name),
         }
     }
 

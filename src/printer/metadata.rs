@@ -1,6 +1,6 @@
 //! Metadata.
 
-use super::text::Printer;
+use super::text::{Printer, Remembered};
 use crate::ir::{Attachments, FieldClass, FieldValue, Fields, Md, MdBody, MdKind, MdOperand, Symbol};
 
 impl Printer<'_> {
@@ -9,8 +9,15 @@ impl Printer<'_> {
     pub fn md(&mut self, node: Md) {
         match self.numbering.node_number(self.cx, node) {
             Some(number) => self.labelled("!", number, ""),
-            None if self.cx.md_kind(node) == Some(MdKind::Expression) => self.node_body(node),
-            None => self.put("<badref>"),
+            None => self.unnumbered(node),
+        }
+    }
+
+    #[inline(never)]
+    fn unnumbered(&mut self, node: Md) {
+        match self.cx.md_kind(node) {
+            Some(MdKind::Expression) => self.remembering(Remembered::Node(node), |this| this.node_body(node)),
+            _ => self.put("<badref>"),
         }
     }
 
@@ -58,8 +65,7 @@ impl Printer<'_> {
         self.separated(fields.iter(), |this, (index, value)| {
             let field = &schema[index];
             if !in_list && field.class != FieldClass::Operations {
-                this.put(field.name);
-                this.put(": ");
+                this.put_padded(&field.label, field.name.len() + ": ".len());
                 if field.class == FieldClass::List {
                     this.put("{");
                     in_list = true;
@@ -92,7 +98,7 @@ impl Printer<'_> {
         }
         for &(kind, node) in &self.cx[list] {
             self.put(separator);
-            self.metadata_name(kind);
+            self.remembering(Remembered::MetadataName(kind), |this| this.metadata_name(kind));
             self.put(" ");
             self.md(node);
         }

@@ -149,7 +149,9 @@ impl Numbering {
                 for (index, operand) in fields.operands() {
                     let rank =
                         || if let FieldClass::Operand(rank) = kind.fields()[index].class { rank } else { 0 };
-                    ranked.extend(unnumbered(operand).map(|node| (rank(), node)));
+                    if let Some(node) = unnumbered(operand) {
+                        ranked.push((rank(), node));
+                    }
                 }
                 ranked.sort_by_key(|entry| entry.0);
                 stack.extend(ranked.iter().map(|entry| entry.1));

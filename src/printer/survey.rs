@@ -137,6 +137,7 @@ impl Survey {
         }
     }
 
+    #[inline(never)]
     fn new_constant(&mut self, cx: &Context, constant: Const) {
         let data = &cx[constant];
         self.types.add(data.ty);

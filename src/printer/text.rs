@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::numbering::Numbering;
-use crate::ir::{AttrSet, Const, Context, Symbol, Type};
+use crate::ir::{AttrSet, Const, Context, Md, Symbol, Type};
 
 /// Its methods are spread over this folder, one file to each part of the grammar.
 pub(super) struct Printer<'a> {
@@ -21,6 +21,8 @@ pub(super) struct Printer<'a> {
 pub(super) enum Remembered {
     Type(Type),
     Const(Const),
+    Node(Md),
+    MetadataName(Symbol),
     Attributes(AttrSet),
     Comment(AttrSet),
 }
@@ -46,13 +48,42 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// The first `len` bytes of `padded`. Copying a fixed length is much faster than a call.
+    #[inline(always)]
+    pub fn put_padded<const N: usize>(&mut self, padded: &[u8; N], len: usize) {
+        let end = self.out.len() + len;
+        self.out.extend_from_slice(padded);
+        self.out.truncate(end);
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, number: impl itoa::Integer + TryInto<u32>) {
+        match number.try_into() {
+            Ok(short @ ..100_000_000) => self.short_number(short),
+            _ => self.long_number(number),
+        }
+    }
+
+    /// Numbers are much of a module, so this works out all eight digits at once, one in each byte.
     #[inline]
-    pub fn number(&mut self, number: impl itoa::Integer) {
+    fn short_number(&mut self, number: u32) {
+        let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+        let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
+        let pairs = (fours - 100 * hundreds) << 16 | hundreds;
+        let tens = ((pairs * 103) >> 10) & 0x000f_000f_000f_000f;
+        let digits = (pairs - 10 * tens) << 8 | tens;
+        let zeros = (digits | 1 << 56).trailing_zeros() / 8;
+        let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros);
+        self.put_padded(&text.to_le_bytes(), 8 - zeros as usize);
+    }
+
+    #[inline(never)]
+    fn long_number(&mut self, number: impl itoa::Integer) {
         self.put(itoa::Buffer::new().format(number));
     }
 
     #[inline(always)]
-    pub fn labelled(&mut self, before: &str, number: impl itoa::Integer, after: &str) {
+    pub fn labelled(&mut self, before: &str, number: impl itoa::Integer + TryInto<u32>, after: &str) {
         self.put(before);
         self.number(number);
         self.put(after);
@@ -85,13 +116,7 @@ impl<'a> Printer<'a> {
     /// A name without its sigil, in quotes if it needs them.
     #[inline]
     pub fn name(&mut self, name: &[u8]) {
-        let is_plain =
-            |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'-') | (byte == b'.') | (byte == b'_');
-        if all(name, is_plain) && name.first().is_some_and(|first| !first.is_ascii_digit()) {
-            self.put(name);
-        } else {
-            self.string(name);
-        }
+        if is_bare(name) { self.put(name) } else { self.string(name) }
     }
 
     pub fn string(&mut self, text: &[u8]) {
@@ -125,4 +150,23 @@ impl<'a> Printer<'a> {
 #[inline(always)]
 fn all(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
     bytes.iter().fold(true, |all, &byte| all & test(byte))
+}
+
+#[inline]
+fn is_bare(name: &[u8]) -> bool {
+    const fn is_plain(byte: u8) -> bool {
+        byte.is_ascii_alphanumeric() | (byte == b'-') | (byte == b'.') | (byte == b'_')
+    }
+    static PLAIN: [bool; 256] = {
+        let (mut plain, mut byte) = ([false; 256], 0);
+        while byte < 128 {
+            plain[byte as usize] = is_plain(byte);
+            byte += 1;
+        }
+        plain
+    };
+    let (chunks, rest) = name.as_chunks::<16>();
+    name.first().is_some_and(|first| !first.is_ascii_digit())
+        && chunks.iter().all(|chunk| all(chunk, is_plain))
+        && rest.iter().all(|&byte| PLAIN[usize::from(byte)])
 }

@@ -4,20 +4,24 @@ use super::text::{Printer, Remembered};
 use crate::ir::{NamedType, Type, TypeData};
 
 impl Printer<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn ty(&mut self, ty: Type) {
-        match ty {
-            Type::PTR => self.put("ptr"),
-            Type::I32 => self.put("i32"),
-            Type::I64 => self.put("i64"),
-            Type::I8 => self.put("i8"),
-            Type::I1 => self.put("i1"),
-            Type::VOID => self.put("void"),
-            Type::LABEL => self.put("label"),
-            _ => self.rarer_type(ty),
-        }
+        let (text, len) = match ty {
+            Type::VOID => (b"void    ", 4),
+            Type::LABEL => (b"label   ", 5),
+            Type::PTR => (b"ptr     ", 3),
+            Type::I1 => (b"i1      ", 2),
+            Type::I8 => (b"i8      ", 2),
+            Type::I16 => (b"i16     ", 3),
+            Type::I32 => (b"i32     ", 3),
+            Type::I64 => (b"i64     ", 3),
+            Type::DOUBLE => (b"double  ", 6),
+            _ => return self.rarer_type(ty),
+        };
+        self.put_padded(text, len);
     }
 
+    #[inline(never)]
     fn rarer_type(&mut self, ty: Type) {
         self.remembering(Remembered::Type(ty), |this| this.spell_type(ty));
     }

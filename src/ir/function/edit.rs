@@ -44,9 +44,7 @@ impl Function {
     #[inline]
     pub fn create_inst(&mut self, data: InstData, operands: &[Value]) -> Inst {
         let inst = self.insts.push(data);
-        for &operand in operands {
-            self.operands.push(inst, operand, is_use(data.opcode, operand));
-        }
+        self.operands.start(inst, operands, |operand| is_use(data.opcode, operand));
         inst
     }
 
@@ -71,6 +69,15 @@ impl Function {
     pub fn insert(&mut self, position: Position, data: InstData, operands: &[Value]) -> Inst {
         let inst = self.create_inst(data, operands);
         self.place(inst, position);
+        inst
+    }
+
+    /// [`Self::insert`] at the end of `block`, for code that does little else.
+    #[inline]
+    pub(crate) fn append(&mut self, block: Block, data: InstData, operands: &[Value]) -> Inst {
+        let inst = self.create_inst(data, operands);
+        self.touch(inst);
+        self.layout.append(inst, block);
         inst
     }
 

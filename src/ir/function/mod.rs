@@ -55,6 +55,19 @@ impl Function {
         }
     }
 
+    /// Makes this an empty function, but keeps the memory that it has.
+    pub(crate) fn reset(&mut self, global: Global, arg_types: &[Type]) {
+        (self.global, self.arg_types) = (global, arg_types.into());
+        self.insts.clear();
+        self.blocks.clear();
+        self.debug_records.clear();
+        self.operands.reset(arg_types.len());
+        self.layout.reset();
+        self.names.reset(arg_types.len());
+        self.addressed_blocks.clear();
+        (self.version, self.cfg_version) = (0, 0);
+    }
+
     pub fn global(&self) -> Global {
         self.global
     }
@@ -88,6 +101,7 @@ impl Function {
         self.blocks.len()
     }
 
+    #[inline]
     pub fn type_of(&self, cx: &Context, value: Value) -> Type {
         match value {
             Value::Inst(inst) => self[inst].ty,
@@ -98,6 +112,7 @@ impl Function {
     }
 
     /// Empty for an unnamed value.
+    #[inline]
     pub fn name(&self, value: impl Into<Value>) -> &[u8] {
         self.names.get(value.into())
     }
