@@ -1,5 +1,11 @@
 //! The `target datalayout` string, and the sizes and offsets that follow from it.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
+
 use super::{Align, Context, Type, TypeData};
 
 /// Alignments in bytes: the one that the ABI requires, and the one preferred.
@@ -30,6 +36,15 @@ pub struct DataLayout {
     vectors: Vec<(u32, Alignments)>,
     pointers: Vec<(u32, PointerSpec)>,
     aggregates: Alignments,
+    named_structs: OnceLock<Vec<OnceLock<StructLayout>>>,
+}
+
+#[derive(Clone, Debug)]
+struct StructLayout {
+    /// Where each field starts, then where the last one ends, for as long as sizes are known.
+    offsets: SmallVec<[u64; 8]>,
+    /// The widest that a field needs.
+    align: u64,
 }
 
 impl Default for DataLayout {
@@ -46,6 +61,7 @@ impl Default for DataLayout {
             vectors: Vec::new(),
             pointers: vec![(0, PointerSpec { bits: 64, index_bits: 64, align: Alignments::both(8) })],
             aggregates: Alignments { abi: 1, preferred: 8 },
+            named_structs: OnceLock::new(),
         }
     }
 }
@@ -145,8 +161,8 @@ impl Context {
             }
             TypeData::Array { len, element } => self.alloc_size(element)?.checked_mul(len)?.checked_mul(8),
             TypeData::Struct { ref fields, packed } => {
-                let align = if packed { 1 } else { self.widest_alignment(fields) };
-                self.field_offset(ty, fields.len())?.checked_next_multiple_of(align)?.checked_mul(8)
+                let layout = self.struct_layout(ty, fields, packed);
+                layout.offsets.get(fields.len())?.checked_next_multiple_of(layout.align)?.checked_mul(8)
             }
             _ => None,
         }
@@ -165,13 +181,28 @@ impl Context {
     /// Where field `index` of a struct starts; one past the last, where that one ends.
     pub fn field_offset(&self, ty: Type, index: usize) -> Option<u64> {
         let TypeData::Struct { fields, packed } = self.structure_of(ty) else { return None };
-        let start_of = |end: u64, field: Type| {
-            end.checked_next_multiple_of(if *packed { 1 } else { self.alignments(field).abi })
+        self.struct_layout(ty, fields, *packed).offsets.get(index).copied()
+    }
+
+    /// That of a named struct is kept: working it out each time would take exponential time for
+    /// structs of structs.
+    fn struct_layout(&self, ty: Type, fields: &[Type], packed: bool) -> Cow<'_, StructLayout> {
+        let compute = || {
+            let align_of = |field: Type| if packed { 1 } else { self.alignments(field).abi };
+            let (mut offsets, mut end) = (SmallVec::new(), Some(0u64));
+            for &field in fields {
+                let start = end.and_then(|end| end.checked_next_multiple_of(align_of(field)));
+                offsets.extend(start);
+                end = start.and_then(|start| start.checked_add(self.alloc_size(field)?));
+            }
+            offsets.extend(end);
+            StructLayout { offsets, align: fields.iter().map(|&field| align_of(field)).max().unwrap_or(1) }
         };
-        let mut before = fields.get(..index)?.iter();
-        let end =
-            before.try_fold(0, |end, &field| start_of(end, field)?.checked_add(self.alloc_size(field)?))?;
-        fields.get(index).map_or(Some(end), |&field| start_of(end, field))
+        let TypeData::Named(named) = self[ty] else { return Cow::Owned(compute()) };
+        let kept =
+            self.data_layout.named_structs.get_or_init(|| vec![OnceLock::new(); self.named_types.len()]);
+        kept.get(named.index())
+            .map_or_else(|| Cow::Owned(compute()), |kept| Cow::Borrowed(kept.get_or_init(compute)))
     }
 
     pub fn abi_align(&self, ty: Type) -> Align {
@@ -205,7 +236,7 @@ impl Context {
             TypeData::Array { element, .. } => self.alignments(element),
             TypeData::Struct { packed: true, .. } => Alignments { abi: 1, ..layout.aggregates },
             TypeData::Struct { ref fields, .. } => {
-                let widest = self.widest_alignment(fields);
+                let widest = self.struct_layout(ty, fields, false).align;
                 Alignments {
                     abi: widest.max(layout.aggregates.abi),
                     preferred: widest.max(layout.aggregates.preferred),
@@ -227,9 +258,5 @@ impl Context {
             },
             _ => Alignments::both(1),
         }
-    }
-
-    fn widest_alignment(&self, fields: &[Type]) -> u64 {
-        fields.iter().map(|&field| self.alignments(field).abi).max().unwrap_or(1)
     }
 }

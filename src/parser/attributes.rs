@@ -87,18 +87,16 @@ impl<'s> Parser<'s, '_> {
 
     /// A function's alignment may stand among its attributes.
     pub fn split_alignment(&mut self, set: AttrSet) -> (AttrSet, Option<Align>) {
-        let (cx, name) = (self.cx, self.attribute_name(AttributeKind::Align));
-        let bytes = |attribute: &Attribute| match attribute.value {
-            AttributeValue::Int(bytes) if attribute.name == name => Some(bytes),
-            _ => None,
-        };
-        let Some(align) = cx[set].iter().find_map(bytes) else { return (set, None) };
-        let others =
-            || cx[set].iter().filter(|attribute| bytes(attribute).is_none()).copied().collect::<Vec<_>>();
-        (
-            *self.caches.unaligned_sets.entry(set).or_insert_with(|| cx.attr_set(&others())),
-            Align::from_bytes(align),
-        )
+        let cx = self.cx;
+        *self.caches.split_sets.entry(set).or_insert_with(|| {
+            let Some(AttributeValue::Int(bytes)) = cx.attribute(set, "align") else { return (set, None) };
+            let is_other =
+                |it: &Attribute| it.value != AttributeValue::Int(bytes) || &cx[it.name] != b"align";
+            (
+                cx.attr_set(&cx[set].iter().copied().filter(is_other).collect::<Vec<_>>()),
+                Align::from_bytes(bytes),
+            )
+        })
     }
 
     /// `place` is `None` for a function.
@@ -231,9 +229,18 @@ fn is_argument(kind: AttributeKind, token: &[u8]) -> bool {
         AttributeKind::NoFpClass if !is_number => {
             "all nan snan qnan inf ninf pinf zero nzero pzero sub nsub psub norm nnorm pnorm"
         }
-        AttributeKind::AllocKind => return token[0] == b'"',
+        AttributeKind::AllocKind if let [b'"', kinds @ .., b'"'] = token => {
+            return kinds
+                .split(|&byte| byte == b',')
+                .all(|word| is_among("alloc realloc free uninitialized zeroed aligned", word));
+        }
+        AttributeKind::AllocKind => "",
         AttributeKind::Range => return is_number || matches!(token, [b'i', b'1'..=b'9', ..]),
         _ => return is_number,
     };
-    words.split(' ').any(|word| word.as_bytes() == token)
+    is_among(words, token)
+}
+
+fn is_among(words: &str, word: &[u8]) -> bool {
+    words.split(' ').any(|known| known.as_bytes() == word)
 }

@@ -84,7 +84,7 @@ impl<'s> Parser<'s, '_> {
         if name.is_some() {
             self.lex.expect(b':')?;
         }
-        let block = self.locals.define_block(&mut body.func, name, offset)?;
+        let block = self.locals.define_block(self.cx, &mut body.func, name, offset)?;
         body.func.place_block(block, None);
         while !self.statement(body, block)? {}
         Ok(())
@@ -130,7 +130,7 @@ impl<'s> Parser<'s, '_> {
             return self.constant(ty).map(Value::Const);
         }
         let (offset, name) = (self.lex.offset(), self.lex.name(b'%')?);
-        self.locals.get(&mut body.func, name, ty, offset)
+        self.locals.get(self.cx, &mut body.func, name, ty, offset)
     }
 
     /// Reads an operand of type `ty`.

@@ -49,10 +49,18 @@ impl<'s> Parser<'s, '_> {
             site.params.push(this.value_attributes(AttributePlace::Parameter)?);
             this.argument(body, ty)
         })?;
-        if forwards_rest && !flags.contains(Flags::MUSTTAIL) {
-            return Err(error(offset, "only a musttail call can pass on `...`"));
+        let caller_is_variadic =
+            || cx.signature(cx[body.func.global()].value_type).is_some_and(|caller| caller.2);
+        if forwards_rest != (flags.contains(Flags::MUSTTAIL) && caller_is_variadic()) {
+            return Err(error(
+                offset,
+                "a musttail call in a variadic function ends in `...`, and no other call does",
+            ));
         }
         site.function = self.function_attributes()?;
+        if self.split_alignment(site.function).1.is_some() {
+            return Err(error(offset, "a call cannot have an alignment"));
+        }
         if self.lex.peek() == b'[' {
             self.list(b"[]", |this| this.bundle(body).map(|bundle| site.bundles.push(bundle)))?;
         }

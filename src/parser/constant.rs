@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use smallvec::SmallVec;
 
-use super::error::{ParseError, Result, error};
+use super::error::{ParseError, Result, error, quoted_type};
 use super::lexer::{Lexer, Name};
 use super::scope::Parser;
 use super::{float, global, token};
@@ -14,6 +14,8 @@ use crate::ir::{
 
 /// Reading a number takes time that grows with the square of its length.
 const MAX_DIGITS: usize = 100_000;
+/// However short its text, a negative number takes memory for its whole width.
+const MAX_NEGATIVE_BITS: u32 = 1 << 16;
 
 impl<'s> Parser<'s, '_> {
     pub fn typed_constant(&mut self) -> Result<Const> {
@@ -30,7 +32,7 @@ impl<'s> Parser<'s, '_> {
                 let bits = float::literal(&mut self.lex, kind)?;
                 Ok(self.literal(ty, start, |cx| cx.float_constant(ty, bits)))
             }
-            (b'0'..=b'9' | b'-' | b'+', _) => Err(mismatch(start)),
+            (b'0'..=b'9' | b'-' | b'+', _) => Err(mismatch(self.cx, start, ty)),
             (b'[' | b'{' | b'<', _) => self.nested(|this| this.aggregate(ty)),
             _ => self.keyword_constant(ty),
         }
@@ -49,11 +51,14 @@ impl<'s> Parser<'s, '_> {
 
     fn integer(&mut self, ty: Type, width: u32) -> Result<Const> {
         let (start, negative) = (self.lex, self.lex.peek() == b'-');
+        if negative && width > MAX_NEGATIVE_BITS {
+            return Err(start.error(format!("a negative constant can have at most {MAX_NEGATIVE_BITS} bits")));
+        }
         if let Ok((rest, magnitude)) = token::unsigned(&start.rest()[usize::from(negative)..])
             && let Ok(magnitude) = i64::try_from(magnitude)
         {
             if matches!(rest.first(), Some(b'.' | b'x')) {
-                return Err(mismatch(start));
+                return Err(mismatch(self.cx, start, ty));
             }
             self.lex.skip(start.rest().len() - rest.len());
             return Ok(self.small_integer(ty, if negative { -magnitude } else { magnitude }));
@@ -70,7 +75,8 @@ impl<'s> Parser<'s, '_> {
             // The highest bit that is set is the sign.
             let value =
                 if signed && value.bits() > 0 { &value - (BigInt::from(1) << value.bits()) } else { value };
-            let width = cx.int_width(ty).ok_or_else(|| mismatch(start))?;
+            let width = cx.int_width(ty).filter(|&width| !signed || width <= MAX_NEGATIVE_BITS);
+            let width = width.ok_or_else(|| mismatch(self.cx, start, ty))?;
             return Ok(cx.int_constant(Int::from_big(width, &value)));
         }
         let has_values =
@@ -83,12 +89,14 @@ impl<'s> Parser<'s, '_> {
             b"zeroinitializer" if has_values() => self.literal(ty, start, |cx| cx.zero(ty)),
             b"undef" if has_values() => self.literal(ty, start, |cx| cx.constant(ty, ConstKind::Undef)),
             b"poison" if has_values() => self.literal(ty, start, |cx| cx.constant(ty, ConstKind::Poison)),
-            b"null" | b"none" | b"zeroinitializer" | b"undef" | b"poison" => return Err(mismatch(start)),
+            b"null" | b"none" | b"zeroinitializer" | b"undef" | b"poison" => {
+                return Err(mismatch(self.cx, start, ty));
+            }
             b"c" => self.byte_string(ty, start)?,
             b"blockaddress" => self.block_address(ty)?,
             word => self.nested(|this| this.compound_constant(ty, word, start))?,
         };
-        if cx[constant].ty == ty { Ok(constant) } else { Err(mismatch(start)) }
+        if cx[constant].ty == ty { Ok(constant) } else { Err(mismatch(self.cx, start, ty)) }
     }
 
     fn compound_constant(&mut self, ty: Type, word: &'s [u8], start: Lexer) -> Result<Const> {
@@ -99,7 +107,11 @@ impl<'s> Parser<'s, '_> {
                 };
                 let fits =
                     matches!(self.cx[ty], TypeData::Vector { element, .. } if element == self.cx[lane].ty);
-                return if fits { Ok(fold::aggregate(self.cx, ty, &[lane])) } else { Err(mismatch(start)) };
+                return if fits {
+                    Ok(fold::aggregate(self.cx, ty, &[lane]))
+                } else {
+                    Err(mismatch(self.cx, start, ty))
+                };
             }
             b"dso_local_equivalent" | b"no_cfi" => vec![self.global_address(ty)?],
             b"ptrauth" => self.signed_pointer(ty, start)?,
@@ -137,7 +149,8 @@ impl<'s> Parser<'s, '_> {
     fn byte_string(&mut self, ty: Type, start: Lexer) -> Result<Const> {
         let bytes = self.lex.string()?;
         if self.cx[ty] != (TypeData::Array { len: bytes.len() as u64, element: Type::I8 }) {
-            return Err(mismatch(start).with_help(format!("the string's type is `[{} x i8]`", bytes.len())));
+            return Err(mismatch(self.cx, start, ty)
+                .with_help(format!("the string's type is `[{} x i8]`", bytes.len())));
         }
         let kind = if bytes.iter().all(|&byte| byte == 0) {
             ConstKind::Zero
@@ -160,11 +173,11 @@ impl<'s> Parser<'s, '_> {
                 self.lex.expect(b'>')?;
                 fields
             }
-            _ => return Err(mismatch(start)),
+            _ => return Err(mismatch(self.cx, start, ty)),
         };
         let fits = |(&element, index): (&Const, u64)| cx.element_type(ty, index) == Some(cx[element].ty);
         if fold::element_count(cx, ty) != Some(elements.len() as u64) || !elements.iter().zip(0..).all(fits) {
-            return Err(mismatch(start));
+            return Err(mismatch(self.cx, start, ty));
         }
         // opt takes `[]` for an array whose elements' type it cannot know.
         let is_unknown = elements.is_empty() && start.peek() == b'[';
@@ -325,6 +338,7 @@ pub(super) fn undefined_global(offset: usize, name: &Name) -> Box<ParseError> {
     error(offset, format!("`@{name}` is not defined"))
 }
 
-fn mismatch(start: Lexer) -> Box<ParseError> {
-    start.error("this constant does not have the type that is expected here")
+#[cold]
+fn mismatch(cx: &Context, start: Lexer, ty: Type) -> Box<ParseError> {
+    start.error(format!("this is not a constant of the type {}", quoted_type(cx, ty)))
 }

@@ -1,5 +1,8 @@
 //! Why a source could not be read.
 
+use crate::ir::{Context, Type};
+use crate::printer::type_text;
+
 /// Points at `len` bytes of the source, from `offset`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -32,4 +35,8 @@ pub(super) fn quoted(text: &[u8]) -> String {
     let ellipsis = if text.len() > SHOWN { "..." } else { "" };
     let shown = String::from_utf8_lossy(&text[..text.len().min(SHOWN)]);
     format!("`{}{ellipsis}`", shown.replace(char::is_control, "\u{fffd}"))
+}
+
+pub(super) fn quoted_type(cx: &Context, ty: Type) -> String {
+    quoted(type_text(cx, ty).as_bytes())
 }

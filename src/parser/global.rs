@@ -233,7 +233,13 @@ impl<'s> Parser<'s, '_> {
         while self.lex.eat_word("uselistorder") || self.lex.eat_word("uselistorder_bb") {
             while !(self.lex.any_token()? == b"," && self.lex.peek() == b'{' && starts_with_digit(self.lex)) {
             }
-            self.list(b"{}", |this| this.lex.number::<u32>().map(drop))?;
+            let (start, mut order) = (self.lex, Vec::new());
+            self.list(b"{}", |this| this.lex.number::<usize>().map(|index| order.push(index)))?;
+            let changes_nothing = order.is_sorted();
+            order.sort_unstable();
+            if changes_nothing || !order.iter().copied().eq(0..order.len()) {
+                return Err(start.error("a use-list order must put the numbers from 0 in a new order"));
+            }
         }
         Ok(())
     }

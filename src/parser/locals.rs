@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::error::{ParseError, Result, error};
+use super::error::{ParseError, Result, error, quoted_type};
 use super::lexer::Name;
 use crate::ir::{Block, Context, Function, InstData, Opcode, Type, Value};
 
@@ -57,7 +57,14 @@ impl<'s> Locals<'s> {
 
     /// A use at `offset`. A value that is not defined yet gets a stand-in, and a block its id.
     #[inline(always)]
-    pub fn get(&mut self, func: &mut Function, name: Name<'s>, ty: Type, offset: usize) -> Result<Value> {
+    pub fn get(
+        &mut self,
+        cx: &Context,
+        func: &mut Function,
+        name: Name<'s>,
+        ty: Type,
+        offset: usize,
+    ) -> Result<Value> {
         let (&mut local, is_new) = self.entry(name, || {
             let value = match ty {
                 Type::LABEL => func.create_block().into(),
@@ -66,7 +73,7 @@ impl<'s> Locals<'s> {
             Local { value, ty, undefined_at: Some(offset as u32) }
         });
         self.undefined += usize::from(is_new);
-        if local.ty == ty { Ok(local.value) } else { Err(type_conflict(offset, local)) }
+        if local.ty == ty { Ok(local.value) } else { Err(type_conflict(cx, offset, ty, local)) }
     }
 
     #[inline(always)]
@@ -86,7 +93,7 @@ impl<'s> Locals<'s> {
         let (local, is_new) = self.entry(name, || defined);
         if !is_new {
             let stand_in = std::mem::replace(local, defined);
-            self.resolve(stand_in, defined.ty, offset)?;
+            self.resolve(cx, stand_in, defined.ty, offset)?;
             func.replace_uses(stand_in.value, value);
         }
         Ok(())
@@ -94,6 +101,7 @@ impl<'s> Locals<'s> {
 
     pub fn define_block(
         &mut self,
+        cx: &Context,
         func: &mut Function,
         name: Option<Name<'s>>,
         offset: usize,
@@ -104,7 +112,7 @@ impl<'s> Locals<'s> {
         let earlier = *local;
         local.undefined_at = None;
         if !is_new {
-            self.resolve(earlier, Type::LABEL, offset)?;
+            self.resolve(cx, earlier, Type::LABEL, offset)?;
         }
         if let Name::Text(text) = &name {
             func.set_unique_name(earlier.value, text);
@@ -113,10 +121,15 @@ impl<'s> Locals<'s> {
     }
 
     /// Checks a definition at `offset` against what its name meant until now.
-    fn resolve(&mut self, earlier: Local, ty: Type, offset: usize) -> Result<()> {
+    fn resolve(&mut self, cx: &Context, earlier: Local, ty: Type, offset: usize) -> Result<()> {
         match earlier.undefined_at {
             None => Err(error(offset, "this name is defined twice")),
-            Some(used_at) if earlier.ty != ty => Err(error(used_at as usize, DEFINED_OTHERWISE)),
+            Some(used_at) if earlier.ty != ty => Err(type_conflict(
+                cx,
+                used_at as usize,
+                earlier.ty,
+                Local { ty, undefined_at: None, ..earlier },
+            )),
             Some(_) => {
                 self.undefined -= 1;
                 Ok(())
@@ -141,12 +154,10 @@ impl<'s> Locals<'s> {
     }
 }
 
-const DEFINED_OTHERWISE: &str = "this value is defined with another type than it has here";
-
+/// A use at `offset` as `used`, of what is defined, or was used before, as `other`.
 #[cold]
-fn type_conflict(offset: usize, local: Local) -> Box<ParseError> {
-    match local.undefined_at {
-        None => error(offset, DEFINED_OTHERWISE),
-        Some(_) => error(offset, "an earlier use of this value gives it another type"),
-    }
+fn type_conflict(cx: &Context, offset: usize, used: Type, other: Local) -> Box<ParseError> {
+    let how = if other.undefined_at.is_some() { "was used before" } else { "is defined" };
+    let (used, other) = (quoted_type(cx, used), quoted_type(cx, other.ty));
+    error(offset, format!("this value is used as {used}, but {how} as {other}"))
 }

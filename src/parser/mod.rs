@@ -27,6 +27,8 @@ mod outline;
 mod scope;
 mod specialized;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod token;
 mod types;
 mod upgrade;

@@ -49,7 +49,11 @@ impl<'s> Reader<'s, '_> {
         let (cx, scope) = (&self.module.cx, &self.scope);
         if !self.parallel {
             let mut parser = Parser::new(cx, scope);
-            return items.iter().enumerate().map(|(index, item)| read(&mut parser, index, item)).collect();
+            let mut results = Vec::with_capacity(items.len());
+            for (index, item) in items.iter().enumerate() {
+                results.push(read(&mut parser, index, item)?);
+            }
+            return Ok(results);
         }
         // Collecting the results as they are writes each in its place, where they are then unwrapped.
         let items = items.par_iter().enumerate();

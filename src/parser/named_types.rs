@@ -26,10 +26,14 @@ pub(super) fn read<'s>(cx: &mut Context, scope: &mut Scope<'s>, items: &[Item]) 
         }
     }
     // Any other type only gets a second spelling, which is forgotten.
-    let mut nesting = Nesting::default();
     for (offset, name, lex) in aliases {
         let ty = definition(&mut Parser::new(cx, scope), lex)?.unwrap_or(Type::VOID);
-        nesting.depth(cx, ty, 0).map_err(|message| error(offset, message))?;
+        if !fits_when_spelled_out(cx, ty, &mut { MAX_NESTING }) {
+            return Err(error(
+                offset,
+                format!("a type that is no struct can name at most {MAX_NESTING} parts"),
+            ));
+        }
         define(scope, offset, name, ty)?;
     }
     let mut parser = Parser::new(cx, scope);
@@ -44,6 +48,14 @@ pub(super) fn read<'s>(cx: &mut Context, scope: &mut Scope<'s>, items: &[Item]) 
         nesting.depth(cx, ty, 0).map_err(|message| error(offset, message))?;
     }
     Ok(())
+}
+
+/// Second spellings that use each other could stand for a type of exponential length.
+fn fits_when_spelled_out(cx: &Context, ty: Type, parts_left: &mut u32) -> bool {
+    let Some(left) = parts_left.checked_sub(1) else { return false };
+    *parts_left = left;
+    matches!(cx[ty], TypeData::Named(_))
+        || cx.type_parts(ty).all(|part| fits_when_spelled_out(cx, part, parts_left))
 }
 
 fn starts_struct(mut lex: Lexer) -> bool {

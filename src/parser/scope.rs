@@ -12,7 +12,7 @@ use super::error::Result;
 use super::lexer::{Lexer, Name};
 use super::locals::Locals;
 use crate::ir::{
-    Attachments, AttrSet, Attribute, AttributeKind, AttributePlace, CallSite, ComdatSelection, Const,
+    Align, Attachments, AttrSet, Attribute, AttributeKind, AttributePlace, CallSite, ComdatSelection, Const,
     Context, FieldsBuilder, Global, Md, Symbol, Type, TypeData,
 };
 
@@ -98,7 +98,7 @@ pub(super) struct Caches<'s> {
     pub attribute_arguments: FxHashMap<(AttributeKind, &'s [u8]), Symbol>,
     pub expressions: FxHashMap<&'s [u8], Md>,
     pub attribute_names: FxHashMap<AttributeKind, Symbol>,
-    pub unaligned_sets: FxHashMap<AttrSet, AttrSet>,
+    pub split_sets: FxHashMap<AttrSet, (AttrSet, Option<Align>)>,
     /// By the ids of their parts.
     pub call_sites: FxHashMap<Box<[u32]>, CallSite>,
     pub attachments: FxHashMap<Box<[(Symbol, Md)]>, Attachments>,

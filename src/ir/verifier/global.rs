@@ -78,6 +78,7 @@ fn check_variable(cx: &Context, data: &GlobalData, constant: bool, initializer: 
 
 fn check_function(cx: &Context, data: &GlobalData, has_body: bool) -> Check {
     let (result, params, _) = cx.signature(data.value_type).ok_or("a function needs a function type")?;
+    require(!cx.has_attribute(cx[data.attributes].function, "builtin"), "only a call can be builtin")?;
     attributes::check(cx, data.attributes, result, params.iter().copied())?;
     if cx[data.name].starts_with(b"llvm.") {
         require(!has_body, "an intrinsic cannot be defined")?;
