@@ -27,9 +27,18 @@ pub struct Program<'m> {
     pub cx: &'m Context,
     pub codes: Vec<Code<'m>>,
     pub block_count: usize,
+    bodies: Bodies<'m>,
+    notes_aliasing: bool,
+    placed: Placed,
     /// By slot in the address book.
     globals: FxHashMap<usize, Linked>,
     code_indices: FxHashMap<Global, usize>,
+}
+
+#[derive(Default)]
+struct Placed {
+    addresses: FxHashMap<Global, Word>,
+    unnamed_count: usize,
 }
 
 enum Linked {
@@ -56,46 +65,44 @@ pub(super) struct Linker<'m, 'l> {
     pub shapes: Shapes<'m>,
     /// Whether to emit [`Op::Note`](super::code::Op::Note).
     pub notes_aliasing: bool,
-    bodies: &'l Bodies<'m>,
-    addresses: FxHashMap<Global, Word>,
+    placed: Placed,
     pending: Vec<(Global, usize)>,
     alias_depth: usize,
-    unnamed_count: usize,
 }
 
 impl<'m> Program<'m> {
-    /// Never fails: what is not supported becomes an operation that says so, if it is ever reached.
-    pub fn link(
-        cx: &'m Context,
-        bodies: &Bodies<'m>,
-        roots: &[Global],
-        book: &mut AddressBook,
-        notes_aliasing: bool,
-    ) -> Self {
-        let (addresses, pending, alias_depth, unnamed_count) = Default::default();
-        let shapes = Shapes::new(cx);
-        let mut linker = Linker {
-            cx,
-            book,
-            shapes,
-            notes_aliasing,
-            bodies,
-            addresses,
-            pending,
-            alias_depth,
-            unnamed_count,
-        };
-        let (codes, block_count, globals, code_indices) = Default::default();
-        let mut program = Self { cx, codes, block_count, globals, code_indices };
-        for &root in roots {
+    /// `notes_aliasing` is for a program that may be audited.
+    pub fn new(cx: &'m Context, bodies: Bodies<'m>, notes_aliasing: bool) -> Self {
+        let (codes, block_count, globals, code_indices, placed) = Default::default();
+        Self { cx, codes, block_count, bodies, notes_aliasing, globals, code_indices, placed }
+    }
+
+    /// Adds all that `roots` can reach. It never fails: what is not supported becomes an operation
+    /// that says so, if it is ever run.
+    pub fn link(&mut self, roots: impl IntoIterator<Item = Global>, book: &mut AddressBook) {
+        let (cx, notes_aliasing, placed) = (self.cx, self.notes_aliasing, std::mem::take(&mut self.placed));
+        let (shapes, pending) = (Shapes::new(cx), Vec::new());
+        let mut linker = Linker { cx, book, shapes, notes_aliasing, placed, pending, alias_depth: 0 };
+        for root in roots {
             // A root without an address has no code, which is how its caller finds out.
             let _ = linker.address(root);
             while let Some((global, slot)) = linker.pending.pop() {
-                let linked = program.define(&mut linker, global, slot);
-                program.globals.insert(slot, linked);
+                let linked = self.define(&mut linker, global, slot);
+                self.globals.insert(slot, linked);
             }
         }
-        program
+        self.placed = linker.placed;
+    }
+
+    /// Adds its own copies of the variables that another program has put in the book.
+    pub fn link_shared_variables(&mut self, book: &mut AddressBook) {
+        let cx = self.cx;
+        let namesakes = book
+            .entries
+            .iter()
+            .filter(|entry| entry.writers > 0)
+            .filter_map(|entry| cx.find_global(&entry.name));
+        self.link(namesakes.collect::<Vec<_>>(), book);
     }
 
     fn define(&mut self, linker: &mut Linker<'m, '_>, global: Global, slot: usize) -> Linked {
@@ -111,7 +118,7 @@ impl<'m> Program<'m> {
         }
         let entry = &mut linker.book.entries[slot];
         entry.effects = entry.effects.meet(Effects::of(cx, data.attributes));
-        let Some(&func) = linker.bodies.get(&global) else {
+        let Some(&func) = self.bodies.get(&global) else {
             return Linked::Function(
                 Routine::find(&cx[data.name]).map_or(Callee::External(slot), Callee::Library),
             );
@@ -154,7 +161,7 @@ impl<'m> Program<'m> {
 
 impl Linker<'_, '_> {
     pub fn address(&mut self, global: Global) -> Result<Word, Stop> {
-        if let Some(&address) = self.addresses.get(&global) {
+        if let Some(&address) = self.placed.addresses.get(&global) {
             return Ok(address);
         }
         let address = match self.cx[global].kind {
@@ -168,7 +175,7 @@ impl Linker<'_, '_> {
             GlobalKind::IFunc { .. } => return unsupported("ifuncs"),
             _ => self.place(global)?,
         };
-        self.addresses.insert(global, address);
+        self.placed.addresses.insert(global, address);
         Ok(address)
     }
 
@@ -187,8 +194,8 @@ impl Linker<'_, '_> {
         };
         let mut name = cx[data.name].to_vec();
         if name.is_empty() {
-            name = self.unnamed_count.to_string().into();
-            self.unnamed_count += 1;
+            name = self.placed.unnamed_count.to_string().into();
+            self.placed.unnamed_count += 1;
         }
         let slot = self.slot(&name, size, data.align.unwrap_or_default().bytes(), is_literal)?;
         self.book.entries[slot].is_local = is_local;

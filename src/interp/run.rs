@@ -48,8 +48,8 @@ pub fn run(
     let bodies: Bodies = module.functions.iter().map(|func| (func.global(), func)).collect();
     let (constructors, destructors) = (listed(cx, "llvm.global_ctors"), listed(cx, "llvm.global_dtors"));
     let mut book = AddressBook::new(cx.data_layout.pointer_bits(0));
-    let program =
-        Program::link(cx, &bodies, &[&[entry], &constructors[..], &destructors].concat(), &mut book, false);
+    let mut program = Program::new(cx, bodies, false);
+    program.link([&[entry], &constructors[..], &destructors].concat(), &mut book);
     let mut machine = Machine::new(&program, program.memory(&book, 1, limits.memory), limits);
     let host = &mut Console(write);
     let result =

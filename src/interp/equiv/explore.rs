@@ -32,6 +32,8 @@ pub struct Explorer<'e, 'p> {
     pub report: &'e mut FunctionReport,
     /// What the first version may take in one run.
     pub steps: u64,
+    /// What it has taken in all.
+    pub spent: u64,
     /// Inputs that reached a new block.
     pub promising: Vec<Input>,
     /// Inputs that ran out of steps.
@@ -40,10 +42,12 @@ pub struct Explorer<'e, 'p> {
 
 impl Explorer<'_, '_> {
     pub fn run_short(&mut self, runs: usize) -> Found {
+        let budget = self.steps.saturating_mul((runs / 4).max(HOPELESS) as u64);
         for run in 0.. {
             let tally = &self.report.tally;
             let is_hopeless = tally.defined == 0 && self.unfinished.len() >= HOPELESS;
-            if tally.runs() >= runs || is_hopeless || run > 0 && !self.trial.used_seed {
+            if tally.runs() >= runs || self.spent > budget || is_hopeless || run > 0 && !self.trial.used_seed
+            {
                 break;
             }
             let random = &mut self.generator.random;
@@ -67,8 +71,8 @@ impl Explorer<'_, '_> {
 
     /// Gives the runs that were too long another chance, if no shorter one has reached a change.
     pub fn run_long(&mut self, changed: &[Vec<usize>; 2], patience: u64) -> Found {
-        let needs_them =
-            self.report.tally.defined == 0 || self.report.is_changed && !reaches(self.covered, changed);
+        let is_unreached = self.report.is_changed && !reaches(self.covered, changed);
+        let needs_them = patience > self.steps && (self.report.tally.defined == 0 || is_unreached);
         self.steps = patience;
         for input in std::mem::take(&mut self.unfinished).iter().filter(|_| needs_them).take(HOPELESS) {
             self.report.tally.unfinished -= 1;
@@ -113,6 +117,7 @@ impl Explorer<'_, '_> {
     /// Goes on with whether the run was defined.
     pub fn attempt(&mut self, input: &Input) -> ControlFlow<Box<Difference>, bool> {
         let outcome = self.trial.judge(input, self.steps);
+        self.spent += self.trial.machines[0].steps.min(self.steps);
         let (machine, Tally { defined, undefined, unfinished, unsupported, ambiguous, first_drop }) =
             (&self.trial.machines[0], &mut self.report.tally);
         match outcome {

@@ -59,7 +59,8 @@ pub struct Options {
     pub runs: usize,
     /// For an ordinary run.
     pub steps: u64,
-    /// For longer runs, if no ordinary one ends; and before a loop is called endless.
+    /// For longer runs, if no ordinary one ends, and before a loop is called endless. All functions
+    /// but `main` share a few times this.
     pub patience: u64,
     /// The functions to run, or all if this is empty.
     pub functions: Vec<Vec<u8>>,
@@ -125,10 +126,12 @@ pub fn compare<'m>(
     pairs.sort_by_key(|(name, _)| name == b"main");
 
     let mut book = AddressBook::new(before.cx.data_layout.pointer_bits(0));
-    let old_roots: Vec<_> = pairs.iter().map(|(_, func)| func.global()).collect();
-    let new_roots: Vec<_> = pairs.iter().filter_map(|(name, _)| Some(twins.get(name)?.global())).collect();
-    let old = Program::link(before.cx, &before.bodies(after), &old_roots, &mut book, true);
-    let new = Program::link(after.cx, &after.bodies(before), &new_roots, &mut book, false);
+    let mut old = Program::new(before.cx, before.bodies(after), true);
+    let mut new = Program::new(after.cx, after.bodies(before), false);
+    old.link(pairs.iter().map(|(_, func)| func.global()), &mut book);
+    new.link(pairs.iter().filter_map(|(name, _)| Some(twins.get(name)?.global())), &mut book);
+    old.link_shared_variables(&mut book);
+    new.link_shared_variables(&mut book);
     let machines =
         [&old, &new].map(|program| Machine::new(program, program.memory(&book, 2, LIMITS.memory), LIMITS));
 

@@ -19,6 +19,8 @@ pub struct Search<'p, 'o> {
     options: &'o Options,
     /// The blocks that defined runs have reached.
     covered: [FixedBitSet; 2],
+    /// The steps that are left for long runs.
+    reserve: u64,
     subjects: Vec<Subject<'p>>,
     difference: Option<Difference>,
 }
@@ -34,7 +36,14 @@ impl<'p, 'o> Search<'p, 'o> {
     pub fn new(machines: [Machine<'p>; 2], options: &'o Options) -> Self {
         let covered =
             machines.each_ref().map(|machine| FixedBitSet::with_capacity(machine.program.block_count));
-        Self { machines, options, covered, subjects: Vec::new(), difference: None }
+        Self {
+            machines,
+            options,
+            covered,
+            reserve: options.patience.saturating_mul(4),
+            subjects: Vec::new(),
+            difference: None,
+        }
     }
 
     /// `codes` is `None` if the second version lacks the function.
@@ -77,9 +86,11 @@ impl<'p, 'o> Search<'p, 'o> {
         let (options, machine) = (self.options, &self.machines[0]);
         let is_main = report.name == "main" && signature.params.len() <= 3;
         let (runs, patience) = match () {
-            () if report.is_changed => (options.runs, options.patience),
             () if is_main => (options.runs.div_ceil(8), options.patience),
-            () if options.runs_unchanged => (options.runs.div_ceil(8), options.patience / 32),
+            () if report.is_changed => (options.runs, options.patience.min(self.reserve)),
+            () if options.runs_unchanged => {
+                (options.runs.div_ceil(8), options.patience.min(self.reserve) / 32)
+            }
             () => return ControlFlow::Continue(()),
         };
         let generator =
@@ -94,13 +105,14 @@ impl<'p, 'o> Search<'p, 'o> {
             patience: options.patience,
             used_seed: true,
         };
-        let (promising, unfinished) = Default::default();
+        let (spent, promising, unfinished) = Default::default();
         let mut explorer = Explorer {
             trial,
             generator,
             covered: &mut self.covered,
             report,
             steps: options.steps,
+            spent,
             promising,
             unfinished,
         };
@@ -108,7 +120,10 @@ impl<'p, 'o> Search<'p, 'o> {
             explorer.attempt(hint)?;
         }
         explorer.run_short(runs)?;
-        explorer.run_long(changed, patience)
+        explorer.spent = 0;
+        explorer.run_long(changed, patience)?;
+        self.reserve = self.reserve.saturating_sub(explorer.spent);
+        ControlFlow::Continue(())
     }
 
     pub fn finish(self) -> Comparison {

@@ -144,12 +144,7 @@ impl Trial<'_, '_> {
     fn run_first(&mut self, input: &Input, steps: u64) -> Trace {
         let palette = Palette { seed: input.seed, style: input.style, constants: self.constants.clone() };
         let memory = &mut self.machines[BEFORE].memory;
-        memory.unknowns = Some(Unknowns::new(
-            palette,
-            memory.book.regions,
-            self.signature.buffers,
-            !input.keeps_initializers,
-        ));
+        memory.unknowns = Some(Unknowns::new(palette, memory.book.regions, self.signature.buffers));
         self.run(BEFORE, input, steps, USUAL, false)
     }
 
@@ -159,6 +154,7 @@ impl Trial<'_, '_> {
         let machine = &mut self.machines[side];
         machine.reset(steps, choices);
         (machine.memory.unknowns, machine.audit) = (unknowns, audits.then(Audit::default));
+        machine.memory.globals_are_input = !input.keeps_initializers;
         open_buffers(machine, self.signature, input);
         let mut recorder =
             Recorder { events: Vec::new(), upset: input.upset, calls: 0, used_stand_in: false };

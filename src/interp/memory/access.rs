@@ -217,7 +217,7 @@ impl Memory<'_> {
 
     /// A page of `object` as it is before the program runs.
     pub fn first_contents(&self, object: &Object, number: u64) -> Page {
-        if object.is_input && self.unknowns.as_ref().is_some_and(|unknowns| unknowns.covers_globals) {
+        if object.is_input && self.globals_are_input {
             return Page::filled(Byte::UNSET);
         }
         let initialized = object.image.as_ref().and_then(|image| image.get(&number));

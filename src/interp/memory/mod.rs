@@ -19,12 +19,14 @@ use super::addresses::{AddressBook, BUFFERS, Region};
 use super::stop::{Limit, Stop, undefined};
 use super::word::Word;
 
-/// The alignment of every object on the stack or the heap, and the gap after it.
+/// The least alignment of an object on the stack or the heap, and the gap after it.
 const SPACING: u64 = 16;
 
 pub struct Memory<'p> {
     pub book: &'p AddressBook,
     pub unknowns: Option<Unknowns>,
+    /// Whether writable globals are input too, rather than holding their initializers.
+    pub globals_are_input: bool,
     big_endian: bool,
     objects: Vec<Object>,
     /// The objects before this index outlast a run.
@@ -67,6 +69,7 @@ impl<'p> Memory<'p> {
             heap_end: book.regions.range(Region::Heap).start,
             book,
             unknowns,
+            globals_are_input: false,
             big_endian,
             objects,
             free_objects,
@@ -143,7 +146,8 @@ impl<'p> Memory<'p> {
     }
 
     pub fn allocate_heap(&mut self, size: u64, align: u64, fill: Byte) -> Result<Word, Stop> {
-        let pointer = self.allocate(Region::Heap, self.heap_end, size, align, fill)?;
+        // No two share a page, so that the number of a page says whose it is.
+        let pointer = self.allocate(Region::Heap, self.heap_end, size, align.max(PAGE), fill)?;
         self.heap_end = pointer.bits + size;
         self.by_address.insert(pointer.bits, pointer.object);
         Ok(pointer)

@@ -14,8 +14,6 @@ const SHOWN: usize = 12;
 
 pub struct Unknowns {
     pub palette: Palette,
-    /// Whether writable globals are input too, rather than holding their initializers.
-    pub covers_globals: bool,
     /// The first values that were read, with their addresses.
     pub first_reads: Vec<(u64, Piece, Word)>,
     regions: Regions,
@@ -25,9 +23,9 @@ pub struct Unknowns {
 }
 
 impl Unknowns {
-    pub fn new(palette: Palette, regions: Regions, first_spare_buffer: usize, covers_globals: bool) -> Self {
+    pub fn new(palette: Palette, regions: Regions, first_spare_buffer: usize) -> Self {
         let (first_reads, pages) = Default::default();
-        Self { palette, covers_globals, first_reads, regions, first_spare_buffer, pages }
+        Self { palette, first_reads, regions, first_spare_buffer, pages }
     }
 
     /// A value that depends on `key` alone.
