@@ -39,4 +39,5 @@ pub mod parser;
 pub mod passes;
 pub mod presburger;
 pub mod printer;
+pub mod reduce;
 pub mod transform;

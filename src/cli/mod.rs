@@ -7,10 +7,13 @@ pub mod error;
 mod filecheck;
 pub mod files;
 mod html;
+mod hunt;
 mod install;
 mod job;
 pub mod lit;
 mod opt;
+mod reduce;
+mod repro;
 mod run;
 pub mod threads;
 pub mod tuning;
@@ -30,6 +33,8 @@ const SUBCOMMANDS: &[Subcommand] = &[
     Subcommand::new::<cc::Arguments>("cc"),
     Subcommand::new::<run::Arguments>("run"),
     Subcommand::new::<equiv::Arguments>("equiv"),
+    Subcommand::new::<reduce::Arguments>("reduce"),
+    Subcommand::new::<repro::Arguments>("repro"),
     Subcommand::new::<filecheck::Arguments>("filecheck"),
     Subcommand::new::<lit::Arguments>("lit"),
     Subcommand::new::<install::Completions>("completions"),

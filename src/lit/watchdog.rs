@@ -14,7 +14,7 @@ pub struct Watchdog {
 
 impl Watchdog {
     /// The group for a new command to join.
-    pub(super) fn group(&mut self) -> io::Result<i32> {
+    pub(crate) fn group(&mut self) -> io::Result<i32> {
         if let Some(leader) = &mut self.leader
             && leader.try_wait()?.is_none()
         {
@@ -27,7 +27,7 @@ impl Watchdog {
     }
 
     /// Kills the commands, and all that they started.
-    pub(super) fn kill_all(&mut self) {
+    pub(crate) fn kill_all(&mut self) {
         if let Some(mut leader) = self.leader.take() {
             // Waiting closes its input first. It fails only if the leader is gone already.
             let _ = leader.wait();

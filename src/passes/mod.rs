@@ -33,7 +33,7 @@ pub use failure::{Fault, PassError};
 pub use observer::{Effect, Event, Instruments, Observer};
 pub use options::Options;
 pub use pass::Pass;
-pub use pipeline::{Pipeline, PipelineError, Step};
+pub use pipeline::{NestedPass, Outline, Pipeline, PipelineError, Step};
 pub use registry::PASSES;
 pub use report::{Remark, RemarkKind, Report};
 pub use strip_debug::strip_debug;

@@ -131,13 +131,15 @@ impl Explorer<'_, '_> {
                         &machine.memory,
                     ),
                 };
-                let (function, input) = (self.report.name.clone(), input.clone());
+                let (function, runs, steps) =
+                    (self.report.name.clone(), self.report.tally.runs() + 1, machine.steps);
                 return ControlFlow::Break(Box::new(Difference {
                     function,
                     symptom,
                     detail,
                     setting,
-                    input,
+                    runs,
+                    steps,
                 }));
             }
             Outcome::Agree => {

@@ -14,15 +14,15 @@ use crate::printer::FunctionText;
 /// The arguments of a function, and the seed from which memory and stand-ins follow.
 #[derive(Clone, Debug)]
 pub struct Input {
-    pub(super) seed: u64,
-    pub(super) style: Style,
+    pub seed: u64,
+    pub style: Style,
     /// One for each word of the parameters.
-    pub(super) args: Vec<Arg>,
-    pub(super) keeps_initializers: bool,
+    pub args: Vec<Arg>,
+    pub keeps_initializers: bool,
     /// Which of the observable calls does not return, and what it does instead.
-    pub(super) upset: Option<(usize, Upset)>,
+    pub upset: Option<(usize, Upset)>,
     /// Buffers that are cut down to these bytes, and whether each can be written.
-    pub(super) extents: Vec<(usize, Range<u64>, bool)>,
+    pub extents: Vec<(usize, Range<u64>, bool)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -113,22 +113,6 @@ impl Signature {
     pub fn pointers(&self) -> impl Iterator<Item = &Param> {
         self.params.iter().filter(|param| param.piece.kind == Kind::Pointer)
     }
-
-    /// Whether an input that was made for another function is allowed for this one.
-    pub fn admits(&self, input: &Input) -> bool {
-        let is_shared = |index: usize| {
-            self.pointers().any(|owner| owner.buffer == index && owner.privacy == Sight::Outsider)
-        };
-        let fits = |(param, arg): (&Param, &Arg)| match (param.piece.kind == Kind::Pointer, arg) {
-            (is_pointer, Arg::Number(bits)) => {
-                !is_pointer && bits.checked_shr(param.piece.bits()).unwrap_or(0) == 0
-            }
-            (true, &Arg::Buffer { index, .. }) if index == param.buffer => true,
-            (true, &Arg::Buffer { index, .. }) => param.privacy == Sight::Outsider && is_shared(index),
-            (is_pointer, arg) => is_pointer && (*arg == Arg::Null || param.privacy == Sight::Outsider),
-        };
-        self.params.len() == input.args.len() && self.params.iter().zip(&input.args).all(fits)
-    }
 }
 
 impl Arg {
@@ -152,13 +136,7 @@ pub fn show(memory: &Memory, piece: Piece, word: Word) -> String {
 
 impl Input {
     /// Enough to write a driver from. `memory` is that of a run on this input.
-    pub(super) fn describe(
-        &self,
-        cx: &Context,
-        code: &Code,
-        signature: &Signature,
-        memory: &Memory,
-    ) -> Vec<String> {
+    pub fn describe(&self, cx: &Context, code: &Code, signature: &Signature, memory: &Memory) -> Vec<String> {
         let text = FunctionText::new(cx, code.func);
         let argument = |(param, arg): (&Param, &Arg)| {
             let name = text.operand(Value::Arg(param.position as u32));

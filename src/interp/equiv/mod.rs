@@ -27,7 +27,6 @@ mod trial;
 
 use rustc_hash::FxHashMap;
 
-pub use input::Input;
 pub use report::{Comparison, Difference, FunctionReport, Symptom, Tally, Verdict};
 
 use super::addresses::AddressBook;
@@ -66,8 +65,6 @@ pub struct Options {
     pub functions: Vec<Vec<u8>>,
     /// Whether to run the functions that did not change, other than `main`.
     pub runs_unchanged: bool,
-    /// An input to try first, where it fits.
-    pub hint: Option<Input>,
 }
 
 impl Default for Options {
@@ -79,7 +76,6 @@ impl Default for Options {
             patience: 60_000_000,
             functions: Vec::new(),
             runs_unchanged: true,
-            hint: None,
         }
     }
 }

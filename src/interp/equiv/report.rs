@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use super::Input;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     NoDifference,
@@ -59,7 +57,10 @@ pub struct Difference {
     pub detail: Vec<String>,
     /// The input, in a few lines.
     pub setting: Vec<String>,
-    pub input: Input,
+    /// How many runs of the function it took to find.
+    pub runs: usize,
+    /// How long the first version ran on that input.
+    pub steps: u64,
 }
 
 impl Tally {

@@ -116,9 +116,6 @@ impl<'p, 'o> Search<'p, 'o> {
             promising,
             unfinished,
         };
-        if let Some(hint) = options.hint.as_ref().filter(|hint| signature.admits(hint)) {
-            explorer.attempt(hint)?;
-        }
         explorer.run_short(runs)?;
         explorer.spent = 0;
         explorer.run_long(changed, patience)?;

@@ -205,6 +205,18 @@ impl Function {
         self.names.set_unique(value, name);
     }
 
+    /// Removes a parameter that nothing uses. The function's type and its callers are the caller's.
+    pub fn remove_param(&mut self, cx: &Context, position: usize) {
+        let mut types = self.arg_types.to_vec();
+        self.replace_uses(Value::Arg(position as u32), cx.poison(types.remove(position)));
+        for later in position as u32..types.len() as u32 {
+            self.replace_uses(Value::Arg(later + 1), Value::Arg(later));
+            self.names.clear(Value::Arg(later));
+            self.take_name(Value::Arg(later), Value::Arg(later + 1));
+        }
+        self.arg_types = types.into();
+    }
+
     /// Records that `blockaddress` constants name `block` by `label`.
     pub fn take_address(&mut self, label: Symbol, block: Block) {
         self.addressed_blocks.push((label, block));

@@ -3,11 +3,13 @@
 //! Every pass works on one function, so opt's nesting decides only one thing: where loops are put
 //! into canonical form again.
 
+mod outline;
 mod syntax;
 
 use std::fmt;
 
 use super::{PASSES, Pass};
+pub use outline::{NestedPass, Outline};
 use syntax::Element;
 
 /// What every loop pass gets first, in this order.
