@@ -174,7 +174,8 @@ impl Facts {
     pub fn is_worth_testing(&self, conditions: &[Poly]) -> bool {
         self.may_assume
             && conditions.iter().all(Poly::is_invariant)
-            && self.solve([], conditions.iter().chain(&self.hopes), true) != Emptiness::Empty
+            && self.solve([], conditions.iter().chain(&self.hopes), conditions.iter().any(is_about_limits))
+                != Emptiness::Empty
     }
 
     pub fn implies(&self, given: &[Poly], claim: &Poly) -> bool {
@@ -183,7 +184,8 @@ impl Facts {
             return true;
         }
         let hopeless = claim.is_lost() || (given.is_empty() && claim.as_constant().is_some());
-        !hopeless && self.solve([], given.iter().chain([&(-claim - 1)]), true) == Emptiness::Empty
+        !hopeless
+            && self.solve([], given.iter().chain([&(-claim - 1)]), is_about_limits(claim)) == Emptiness::Empty
     }
 
     /// Whether any values make all of `zero` zero and meet all of `constraints`.
@@ -207,11 +209,12 @@ impl Facts {
             equalities: zero.into_iter().map(|poly| columns.row(poly)).collect(),
             inequalities: constraints.into_iter().map(|poly| columns.row(poly)).collect(),
         };
-        let mut unused: SmallVec<[&Poly; 16]> = self.relations.iter().collect();
+        let mut unused: SmallVec<[&Poly; 16]> =
+            self.relations.iter().filter(|relation| with_limits || !is_about_limits(relation)).collect();
         while let Some(index) = unused.iter().position(|relation| columns.shares_a_variable(relation)) {
             system.inequalities.push(columns.row(unused.swap_remove(index)));
         }
-        let far = if with_limits { 1 << 100 } else { 1 << 30 };
+        let far = if with_limits { 1 << 100 } else { LIMIT_OF_A_TYPE };
         for (index, &monomial) in
             columns.0.iter().enumerate().filter(|(_, monomial)| monomial.counter().is_none())
         {
@@ -242,6 +245,13 @@ impl Facts {
         let of_var = |var: Var| listed(var.into()).unwrap_or_else(|| of_counter(var));
         listed(monomial).unwrap_or_else(|| monomial.vars().map(of_var).fold(Interval::point(1), |a, b| a * b))
     }
+}
+
+/// A constant this large is taken to be the limit of a machine integer, not a bound of the program's.
+const LIMIT_OF_A_TYPE: i128 = 1 << 27;
+
+fn is_about_limits(constraint: &Poly) -> bool {
+    constraint.constant_term().abs() >= LIMIT_OF_A_TYPE
 }
 
 /// The monomials that a system's columns stand for.

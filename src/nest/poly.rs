@@ -9,7 +9,6 @@ use num_integer::Integer;
 pub struct Var(u16);
 
 impl Var {
-    const NONE: Self = Self(0);
     const COUNTER: u16 = 1 << 15;
     const PRIMED: u16 = 1 << 14;
     const TILE: u16 = 1 << 13;
@@ -44,50 +43,55 @@ impl Var {
     }
 }
 
-const MAX_DEGREE: usize = 8;
-
-/// A product of variables, the greatest first. The derived order is a monomial order.
+/// A product of at most eight variables, packed from the top bits down with the greatest first. The
+/// order of the packed numbers is then a monomial order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Monomial([Var; MAX_DEGREE]);
+pub struct Monomial(u128);
 
 impl Monomial {
-    pub const ONE: Self = Self([Var::NONE; MAX_DEGREE]);
+    pub const ONE: Self = Self(0);
+    const TOP: u32 = u128::BITS - u16::BITS;
 
     pub fn vars(self) -> impl Iterator<Item = Var> {
-        self.0.into_iter().take_while(|&var| var != Var::NONE)
+        let rests = std::iter::successors(Some(self.0), |rest| Some(rest << u16::BITS));
+        rests.take_while(|&rest| rest != 0).map(|rest| Var((rest >> Self::TOP) as u16))
     }
 
     pub fn degree(self) -> usize {
-        self.vars().count()
+        ((u128::BITS - self.0.trailing_zeros()).div_ceil(u16::BITS)) as usize
     }
 
     /// The greatest counter in it.
     pub fn counter(self) -> Option<Var> {
-        Some(self.0[0]).filter(|var| var.is_counter())
+        self.vars().next().filter(|var| var.is_counter())
     }
 
-    fn times(mut self, other: Self) -> Option<Self> {
-        let (degree, extra) = (self.degree(), other.degree());
-        self.0.get_mut(degree..degree + extra)?.copy_from_slice(&other.0[..extra]);
-        self.0[..degree + extra].sort_unstable_by(|a, b| b.cmp(a));
-        Some(self)
+    /// The first `count` variables, and the rest, each where it stands.
+    fn split_at(self, count: usize) -> (u128, u128) {
+        let rest = self.0 & u128::MAX >> (count as u32 * u16::BITS);
+        (self.0 ^ rest, rest)
     }
 
-    fn divided_by(mut self, divisor: Self) -> Option<Self> {
-        for var in divisor.vars() {
-            let place = self.0.iter().position(|&own| own == var)?;
-            self.0[place] = Var::NONE;
-            self.0[place..].rotate_left(1);
-        }
-        Some(self)
+    fn times(self, other: Self) -> Option<Self> {
+        other.vars().try_fold(self, |product, var| {
+            let place = product.vars().take_while(|&own| own > var).count();
+            let (greater, rest) = (product.0 as u16 == 0).then(|| product.split_at(place))?;
+            Some(Self(greater | Self::from(var).0 >> (place as u32 * u16::BITS) | rest >> u16::BITS))
+        })
+    }
+
+    fn divided_by(self, divisor: Self) -> Option<Self> {
+        divisor.vars().try_fold(self, |quotient, var| {
+            let place = quotient.vars().position(|own| own == var)?;
+            let (greater, rest) = quotient.split_at(place);
+            Some(Self(greater | Self(rest << u16::BITS).split_at(place).1))
+        })
     }
 }
 
 impl From<Var> for Monomial {
     fn from(var: Var) -> Self {
-        let mut monomial = Self::ONE;
-        monomial.0[0] = var;
-        monomial
+        Self(u128::from(var.0) << Self::TOP)
     }
 }
 
@@ -109,13 +113,12 @@ impl Poly {
     const LOST: Self = Self { terms: Vec::new(), lost: true };
 
     pub fn from_terms(terms: impl IntoIterator<Item = (Monomial, i128)>) -> Self {
-        Self::collect(terms.into_iter().map(Some))
+        Self::normalised(terms.into_iter().collect())
     }
 
-    fn collect(terms: impl Iterator<Item = Option<(Monomial, i128)>>) -> Self {
-        let Some(mut terms) = terms.collect::<Option<Vec<_>>>() else { return Self::LOST };
-        terms.sort_unstable_by_key(|term| term.0);
+    fn normalised(mut terms: Vec<(Monomial, i128)>) -> Self {
         let mut fits = true;
+        terms.sort_unstable_by_key(|term| term.0);
         terms.dedup_by(|next, kept| {
             if next.0 == kept.0 {
                 let (sum, overflowed) = kept.1.overflowing_add(next.1);
@@ -180,7 +183,7 @@ impl Poly {
 
     /// Whether no term multiplies two counters.
     pub fn is_linear_in_counters(&self) -> bool {
-        !self.lost && self.terms.iter().all(|term| !term.0.0[1].is_counter())
+        !self.lost && self.terms.iter().all(|term| !term.0.vars().nth(1).is_some_and(Var::is_counter))
     }
 
     pub fn invariant_part(&self) -> Self {
@@ -236,7 +239,7 @@ impl Poly {
 
     /// Replaces, all at once, the variables for which `replacement` has an answer.
     pub fn substitute(&self, mut replacement: impl FnMut(Var) -> Option<Self>) -> Self {
-        let (mut terms, mut lost) = (Vec::with_capacity(self.terms.len() + 2), self.lost);
+        let (mut terms, mut fits) = (Vec::with_capacity(self.terms.len() + 2), !self.lost);
         for &(monomial, factor) in &self.terms {
             let (mut kept, mut product) = (monomial, None);
             for var in monomial.vars() {
@@ -245,14 +248,12 @@ impl Poly {
                     product = Some(if let Some(earlier) = product { value * earlier } else { value });
                 }
             }
-            let Some(product) = product else {
-                terms.push(Some((monomial, factor)));
-                continue;
-            };
-            lost |= product.lost;
-            terms.extend(product.terms.iter().map(|&term| term_product(term, (kept, factor))));
+            match product {
+                Some(product) => fits &= product.push_multiple(&mut terms, (kept, factor)).is_some(),
+                None => terms.push((monomial, factor)),
+            }
         }
-        if lost { Self::LOST } else { Self::collect(terms.into_iter()) }
+        if fits { Self::normalised(terms) } else { Self::LOST }
     }
 
     pub fn replace(&self, var: Var, value: &Self) -> Self {
@@ -274,13 +275,23 @@ impl Poly {
     }
 
     fn times(&self, other: &Self) -> Self {
-        let products = self.terms.iter().flat_map(|&a| other.terms.iter().map(move |&b| term_product(a, b)));
-        if self.lost || other.lost { Self::LOST } else { Self::collect(products) }
+        let mut terms = Vec::with_capacity(self.terms.len() * other.terms.len());
+        let fits = !self.lost
+            && !other.lost
+            && other.terms.iter().all(|&term| self.push_multiple(&mut terms, term).is_some());
+        if fits { Self::normalised(terms) } else { Self::LOST }
     }
-}
 
-fn term_product(a: (Monomial, i128), b: (Monomial, i128)) -> Option<(Monomial, i128)> {
-    Some((a.0.times(b.0)?, a.1.checked_mul(b.1)?))
+    fn push_multiple(
+        &self,
+        terms: &mut Vec<(Monomial, i128)>,
+        (monomial, factor): (Monomial, i128),
+    ) -> Option<()> {
+        for term in &self.terms {
+            terms.push((term.0.times(monomial)?, term.1.checked_mul(factor)?));
+        }
+        (!self.lost).then_some(())
+    }
 }
 
 impl From<i128> for Poly {
@@ -356,6 +367,15 @@ mod tests {
         let row = (&n + 1) * 8;
         let offset = (&i - 1) * &row + &j * 8;
         assert_eq!(offset.div_rem(&row), (i - 1, j * 8));
+    }
+
+    #[test]
+    fn products_have_one_form_up_to_the_greatest_degree() {
+        let [n, i, j] = vars();
+        let fourth = &j * &n * &i * &n;
+        assert_eq!(fourth, &n * &n * &j * &i);
+        assert_eq!((&fourth * &fourth).div_rem(&(&n * &i)), (&fourth * &j * &n, Poly::ZERO));
+        assert!((&fourth * &fourth * n).is_lost());
     }
 
     #[test]

@@ -128,7 +128,7 @@ fn changed_roots(nest: &Nest, schedule: &Schedule) -> Vec<Range<usize>> {
     let original = Schedule::original(nest);
     let mut groups = Vec::<Range<usize>>::new();
     for node in schedule.0.iter().filter(|node| node.as_band().is_some() && !original.0.contains(node)) {
-        let roots = node.leaves().into_iter().map(|leaf| nest.statements[leaf.statement].root);
+        let roots = node.leaves().map(|leaf| nest.statements[leaf.statement].root);
         let mut group = roots.clone().min().unwrap_or(0)..roots.max().unwrap_or(0) + 1;
         for other in groups
             .extract_if(.., |other| other.start < group.end && group.start < other.end)

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::model::Nest;
 use super::poly::{Poly, Var};
@@ -179,11 +179,8 @@ impl Node {
         self.as_band().map_or(0, Band::height)
     }
 
-    pub fn leaves(&self) -> Vec<&Leaf> {
-        match self {
-            Self::Leaf(leaf) => vec![leaf],
-            Self::Band(band) => band.leaves(),
-        }
+    pub fn leaves(&self) -> impl Iterator<Item = &Leaf> + Clone {
+        leaves_of(std::slice::from_ref(self))
     }
 
     fn for_each_placement(&mut self, edit: &mut impl FnMut(&mut Placement)) {
@@ -204,6 +201,21 @@ impl Node {
     }
 }
 
+/// In the order in which they run.
+fn leaves_of(nodes: &[Node]) -> impl Iterator<Item = &Leaf> + Clone {
+    let mut pending: SmallVec<[&[Node]; 8]> = smallvec![nodes];
+    std::iter::from_fn(move || {
+        loop {
+            let (first, rest) = pending.pop()?.split_first()?;
+            pending.extend((!rest.is_empty()).then_some(rest));
+            match first {
+                Node::Leaf(leaf) => return Some(leaf),
+                Node::Band(band) => pending.push(&band.body),
+            }
+        }
+    })
+}
+
 impl Band {
     pub fn node(axis: Var, kind: Kind, body: Vec<Node>) -> Node {
         Node::Band(Self { axis, kind, body })
@@ -217,13 +229,17 @@ impl Band {
         usize::from(self.kind != Kind::Unrolled) + self.body.iter().map(Node::height).max().unwrap_or(0)
     }
 
-    pub fn leaves(&self) -> Vec<&Leaf> {
-        self.body.iter().flat_map(Node::leaves).collect()
+    pub fn leaves(&self) -> impl Iterator<Item = &Leaf> + Clone {
+        leaves_of(&self.body)
+    }
+
+    pub fn first_leaf(&self) -> &Leaf {
+        self.leaves().next().expect("a band has a leaf")
     }
 
     /// The loops of the source that it runs.
     pub fn counters(&self) -> Vec<Var> {
-        let mut counters: Vec<Var> = self.leaves().iter().map(|leaf| leaf.on(self.axis).counter).collect();
+        let mut counters: Vec<Var> = self.leaves().map(|leaf| leaf.on(self.axis).counter).collect();
         counters.sort_unstable();
         counters.dedup();
         counters

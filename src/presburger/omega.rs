@@ -4,6 +4,7 @@
 //! system have one length.
 
 use num_integer::Integer;
+use smallvec::SmallVec;
 
 use super::{Row, System};
 
@@ -14,6 +15,7 @@ pub(super) fn has_point(mut system: System, budget: &mut usize) -> Option<bool> 
                 return Some(false);
             }
         }
+        drop_one_sided(&mut system.inequalities);
         if !tighten(&mut system)? {
             return Some(false);
         }
@@ -48,6 +50,28 @@ fn substitute(system: &mut System, mut equality: Row) -> Option<bool> {
         if equality[1..].iter().filter(|&&coefficient| coefficient != 0).count() == 1 {
             system.rows_mut().for_each(|row| row[pivot] = 0);
             return Some(equality[0] == 0);
+        }
+    }
+}
+
+/// A variable that is bounded on one side only can always meet the constraints on it.
+fn drop_one_sided(rows: &mut Vec<Row>) {
+    loop {
+        let signs = |row: &Row| {
+            let bits = row.iter().take(u64::BITS as usize).enumerate().skip(1);
+            bits.fold([0u64; 2], |[up, down], (column, &entry)| {
+                [up | u64::from(entry > 0) << column, down | u64::from(entry < 0) << column]
+            })
+        };
+        let signs: SmallVec<[[u64; 2]; 32]> = rows.iter().map(signs).collect();
+        let [up, down] = signs.iter().fold([0; 2], |all, own| [all[0] | own[0], all[1] | own[1]]);
+        if up == down {
+            return;
+        }
+        for (index, own) in signs.iter().enumerate().rev() {
+            if (own[0] | own[1]) & (up ^ down) != 0 {
+                rows.swap_remove(index);
+            }
         }
     }
 }

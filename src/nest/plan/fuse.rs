@@ -142,7 +142,7 @@ impl Planner<'_> {
     }
 
     fn is_idle(&self, band: &Band) -> bool {
-        band.leaves().iter().all(|leaf| self.nest.statements[leaf.statement].items.is_empty())
+        band.leaves().all(|leaf| self.nest.statements[leaf.statement].items.is_empty())
     }
 
     /// Moves each node between the two before the first, or else after the second. Loops rather go
@@ -222,7 +222,7 @@ impl Planner<'_> {
 
     /// The first and the last value of a band's axis for its first statement.
     fn ends_of(&self, band: &Band) -> (Poly, Poly) {
-        let leaf = band.leaves()[0];
+        let leaf = band.first_leaf();
         let placement = leaf.on(band.axis);
         let span = &self.nest.counted(placement.counter).span;
         let [first, last] = [&span.first, &span.limit]

@@ -15,7 +15,17 @@ const MAX_REQUESTED_SIZE: usize = 20_000;
 const WORTHWHILE: f64 = 0.85;
 
 impl Planner<'_> {
-    pub(super) fn jam(&self, mut draft: Draft) -> Draft {
+    /// The answer is kept, since the choice of an order has mostly asked for it before.
+    pub(super) fn jam(&self, schedule: &Schedule) -> Draft {
+        let known = self.jams.borrow().iter().find(|entry| entry.0 == *schedule).map(|entry| entry.1.clone());
+        known.unwrap_or_else(|| {
+            let jammed = self.jam_each_innermost_loop(Draft::of(schedule.0.clone()));
+            self.jams.borrow_mut().push((schedule.clone(), jammed.clone()));
+            jammed
+        })
+    }
+
+    fn jam_each_innermost_loop(&self, mut draft: Draft) -> Draft {
         // A jam leaves every band that is not unrolled at its path.
         for innermost in draft.schedule.band_paths() {
             let schedule = &draft.schedule;
@@ -65,9 +75,9 @@ impl Planner<'_> {
         let size_limit = if is_forced { MAX_REQUESTED_SIZE } else { MAX_CHOSEN_SIZE };
         let fits = |jams: &Vec<(&Path, u32)>| {
             let leaves = schedule.band(jams[0].0).leaves();
-            copies(jams).saturating_mul(
-                leaves.iter().map(|leaf| self.nest.statements[leaf.statement].insts.len() + 1).sum(),
-            ) <= size_limit
+            copies(jams)
+                .saturating_mul(leaves.map(|leaf| self.nest.statements[leaf.statement].insts.len() + 1).sum())
+                <= size_limit
         };
         let candidates = choices.into_iter().filter(fits).map(|jams| self.jammed(schedule, jams)).collect();
         self.choose(schedule, candidates, if is_forced { f64::INFINITY } else { WORTHWHILE })

@@ -10,6 +10,7 @@ mod order;
 mod payoff;
 mod tile;
 
+use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 use super::hints::Transformation;
@@ -128,13 +129,14 @@ pub struct Planner<'a> {
     pub prover: Prover<'a>,
     pub model: CostModel<'a>,
     sizes: [f64; 2],
+    jams: RefCell<Vec<(Schedule, Draft)>>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(scene: &'a Scene<'a>, nest: &'a Nest, policy: &'a Policy) -> Self {
         let model = CostModel::new(scene, nest, Target::of(scene.cx, scene.func, policy.line_bytes));
         let prover = Prover::new(scene, nest, policy.trusts_subscripts);
-        Self { scene, nest, policy, prover, sizes: model.nominal_sizes(), model }
+        Self { scene, nest, policy, prover, sizes: model.nominal_sizes(), model, jams: RefCell::default() }
     }
 
     /// Order comes first, since it decides what can be vectorised; then what shares a loop; then
@@ -152,7 +154,7 @@ impl<'a> Planner<'a> {
             draft = self.fuse(draft);
         }
         if allows(Transformation::Jam) {
-            draft = draft.map_nodes(|part| self.jam(part));
+            draft = draft.map_nodes(|part| self.jam(&part.schedule));
         }
         if allows(Transformation::Tiling) {
             draft = draft.map_nodes(|part| self.tile(part));
@@ -169,7 +171,7 @@ impl<'a> Planner<'a> {
         {
             return reordered;
         }
-        let [kept, moved] = [&original, &reordered].map(|draft| self.jam(draft.clone()).schedule);
+        let [kept, moved] = [&original, &reordered].map(|draft| self.jam(&draft.schedule).schedule);
         if self.relative_cost(&moved, &kept).is_ok_and(|ratio| ratio <= 1.0) { reordered } else { original }
     }
 

@@ -18,7 +18,9 @@ impl Planner<'_> {
             return draft;
         };
         for round in 0..MAX_TILED_AXES {
-            let paths = draft.schedule.band_paths();
+            let misses_matter = self.policy.forced
+                || self.model.traffic_share(&draft.schedule, self.sizes[1]) > 1.0 - WORTHWHILE;
+            let paths = if misses_matter { draft.schedule.band_paths() } else { Vec::new() };
             let candidates = paths.iter().flat_map(|path| self.ways_to_tile(&draft.schedule, path)).collect();
             match self.choose(
                 &draft.schedule,

@@ -113,9 +113,7 @@ impl<'a> Pricing<'a> {
     /// How many copies of its statements a band becomes, if it is no loop in the machine code.
     fn copies_made<'n>(&self, band: &'n Band, around: &mut Vec<&'n Band>) -> Option<f64> {
         let is_constant = || {
-            band.leaves()
-                .iter()
-                .all(|leaf| self.model.constant_trips[leaf.on(band.axis).counter.index()].is_some())
+            band.leaves().all(|leaf| self.model.trips[leaf.on(band.axis).counter.index()].fixed().is_some())
         };
         if band.kind != Kind::Unrolled && (band.kind != Kind::Points || !is_constant()) {
             return None;

@@ -18,7 +18,7 @@ use self::streams::{Numbering, Stream};
 pub use self::target::Target;
 use self::work::Work;
 use super::lift::Scene;
-use super::model::Nest;
+use super::model::{CountedLoop, Nest};
 use super::poly::Var;
 use super::schedule::{Band, Leaf, Node, Schedule};
 use super::storage::Layout;
@@ -29,9 +29,24 @@ pub struct CostModel<'a> {
     /// By statement.
     work: Vec<Work>,
     /// By counter.
-    constant_trips: Vec<Option<f64>>,
+    trips: Vec<Trips>,
     numbering: RefCell<Numbering>,
     placed: RefCell<FxHashMap<Leaf, Rc<Placed>>>,
+}
+
+/// How often a loop runs, on average.
+#[derive(Clone, Copy)]
+struct Trips {
+    /// The most, if that does not depend on run-time values.
+    constant: Option<f64>,
+    /// Whether it is the same each time; a triangular loop makes half its most.
+    is_steady: bool,
+}
+
+impl Trips {
+    fn fixed(self) -> Option<f64> {
+        self.constant.filter(|_| self.is_steady)
+    }
 }
 
 /// What is worked out once for each way of placing a statement.
@@ -53,12 +68,16 @@ impl<'a> CostModel<'a> {
     pub fn new(scene: &Scene, nest: &'a Nest, target: Target) -> Self {
         let work =
             nest.statements.iter().map(|statement| Work::of(scene.cx, scene.func, nest, statement)).collect();
-        let constant_trips = nest
-            .loops
-            .iter()
-            .map(|counted| counted.trip_count().as_constant().map(|trips| trips.max(1) as f64));
+        let mut trips = Vec::<Trips>::new();
+        for count in nest.loops.iter().map(CountedLoop::trip_count) {
+            let most = |var: Var| trips.get(var.index()).filter(|_| var.is_counter())?.constant;
+            let constant = count
+                .vars()
+                .try_fold(count.constant_term().max(1) as f64, |longest, var| Some(longest.max(most(var)?)));
+            trips.push(Trips { constant, is_steady: count.is_invariant() });
+        }
         let (numbering, placed) = Default::default();
-        Self { nest, target, work, constant_trips: constant_trips.collect(), numbering, placed }
+        Self { nest, target, work, trips, numbering, placed }
     }
 
     /// Trip counts at which the largest arrays are in an outer cache, and at which they are in none.
@@ -69,7 +88,7 @@ impl<'a> CostModel<'a> {
                 let symbolic = statement
                     .domain
                     .counters()
-                    .filter(|counter| self.constant_trips[counter.index()].is_none());
+                    .filter(|counter| self.trips[counter.index()].constant.is_none());
                 let mut strides: Vec<_> = symbolic
                     .map(|counter| offset.coefficient(counter))
                     .filter(|stride| !stride.is_zero())
@@ -100,6 +119,13 @@ impl<'a> CostModel<'a> {
             let pricing = Pricing { model: self, layouts, placed: &placed, size };
             1.0 + pricing.compute(&schedule.0, &mut Vec::new()) + pricing.traffic(&schedule.0)
         })
+    }
+
+    /// The share of the cycles that go to cache misses, at one size.
+    pub fn traffic_share(&self, schedule: &Schedule, size: f64) -> f64 {
+        let pricing = Pricing { model: self, layouts: &[], placed: &self.place_all(&schedule.0), size };
+        let traffic = pricing.traffic(&schedule.0);
+        traffic / (1.0 + traffic + pricing.compute(&schedule.0, &mut Vec::new()))
     }
 
     /// Whether LLVM can be expected to vectorise a loop along `axis` with this body.
@@ -138,28 +164,14 @@ impl<'a> Pricing<'a> {
 
     /// How many values `axis` takes for `leaf`, within one iteration of the bands `around`.
     fn extent(&self, leaf: &Leaf, axis: Var, around: &[&Band]) -> f64 {
-        let counter = leaf.on(axis).counter;
-        let span = &self.model.nest.counted(counter).span;
-        let share = if span.first.is_invariant() && span.limit.is_invariant() { 1.0 } else { 0.5 };
-        let trips =
-            self.model.constant_trips[counter.index()].unwrap_or_else(|| share * self.longest(counter));
+        let trips = self.model.trips[leaf.on(axis).counter.index()];
+        let average = trips.constant.unwrap_or(self.size) * if trips.is_steady { 1.0 } else { 0.5 };
         let strips = around.iter().filter(|band| band.axis == axis && band.kind.is_strip());
-        strips.map(|band| f64::from(band.kind.width())).fold(trips, f64::min)
-    }
-
-    /// The nominal size, unless the loops that a triangular one depends on are shorter.
-    fn longest(&self, counter: Var) -> f64 {
-        let trips = self.model.nest.counted(counter).trip_count();
-        let of_var = |var: Var| match var.is_counter() {
-            true => self.model.constant_trips[var.index()].unwrap_or_else(|| self.longest(var)),
-            false => self.size,
-        };
-        trips.vars().map(of_var).fold(1.0, f64::max)
+        strips.map(|band| f64::from(band.kind.width())).fold(average, f64::min).max(1.0)
     }
 
     fn iterations(&self, band: &Band, around: &[&Band]) -> f64 {
-        let extent =
-            band.leaves().iter().map(|leaf| self.extent(leaf, band.axis, around)).fold(1.0, f64::max);
+        let extent = band.leaves().map(|leaf| self.extent(leaf, band.axis, around)).fold(1.0, f64::max);
         (extent / f64::from(band.kind.width())).max(1.0)
     }
 }

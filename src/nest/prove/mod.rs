@@ -89,18 +89,19 @@ impl<'a> Prover<'a> {
         if variables.is_empty() && accesses.is_empty() && ordered.is_none() {
             return Ok(needs);
         }
-        let mut inversions = ordering.inversions(self.nest);
-        inversions.retain(|inversion| self.meets(pair, inversion, &Relation::default()) != Emptiness::Empty);
-        if inversions.is_empty() {
+        let inversions = ordering.inversions(self.nest);
+        let is_possible = |inversion| self.meets(pair, inversion, &Relation::default()) != Emptiness::Empty;
+        let Some(inversions) = inversions.iter().position(is_possible).map(|first| &inversions[first..])
+        else {
             return Ok(needs);
-        }
+        };
         if let Some((first, second)) = ordered {
             return Err(Refusal::Ordered(first, second));
         }
         for variable in variables {
             let private = first.domain.counters().take(self.nest.variables[variable].depth);
             let same_cell = Relation { zero: private.map(gap).collect(), constraints: Vec::new() };
-            if self.meets_any(pair, &inversions, &same_cell) != Emptiness::Empty {
+            if self.meets_any(pair, inversions, &same_cell) != Emptiness::Empty {
                 let operations =
                     [first, second].map(|statement| statement.reduction_of(variable).map(|it| it.operation));
                 if operations[0].is_none() || operations[0] != operations[1] {
@@ -115,7 +116,7 @@ impl<'a> Prover<'a> {
                 second: self.access(other).inst,
                 doubt,
             };
-            self.separate(one, other, &inversions, &mut needs).map_err(refuse)?;
+            self.separate(one, other, inversions, &mut needs).map_err(refuse)?;
         }
         Ok(needs)
     }
