@@ -1,13 +1,17 @@
-//! Checks known conditions and loop counts against brute force, on integers of four bits.
+//! Checks known conditions and loop counts against brute force on integers of four bits, and the
+//! alias queries that no single pass shows.
 
 use std::fmt::Write;
+use std::rc::Rc;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rustopt::analysis::alias::{Alias, Aliases, Location, underlying_object};
 use rustopt::analysis::conditions::Conditions;
+use rustopt::analysis::effects::ModRef;
 use rustopt::analysis::scev::{Evolution, Expr, Operator};
 use rustopt::analysis::{Dominators, Loops};
-use rustopt::ir::{Module, Value};
+use rustopt::ir::{Module, Opcode, Value};
 use rustopt::parser::parse;
 
 const PREDICATES: [&str; 10] = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
@@ -78,6 +82,34 @@ fn evaluate(evolution: &Evolution, expr: Expr, args: [i64; 2]) -> i64 {
         Operator::Extremum { signed, .. } => parts.min_by_key(|&part| read(part, signed)).unwrap(),
         other => panic!("a count holds {other:?}"),
     }
+}
+
+#[test]
+fn neighbours_are_apart_only_within_one_iteration() {
+    let module = module(
+        "define void @f(ptr %a, ptr noalias %b, i1 %stay) {
+        entry:
+          br label %loop
+        loop:
+          %p = phi ptr [ %a, %entry ], [ %next, %loop ]
+          %next = getelementptr inbounds i32, ptr %p, i64 1
+          store i32 0, ptr %p
+          store i32 0, ptr %next
+          store i32 0, ptr %b
+          br i1 %stay, label %loop, label %exit
+        exit:
+          ret void
+        }",
+    );
+    let (cx, func) = (&module.cx, &module.functions[0]);
+    let aliases = Aliases::new(cx, Rc::new(Loops::new(func, &Dominators::new(func))));
+    let stores: Vec<_> = func.all_insts().filter(|&inst| func[inst].opcode == Opcode::Store).collect();
+    let [here, next] = [0, 1].map(|index| Location::of(cx, func, stores[index]).unwrap());
+    assert_eq!(underlying_object(cx, func, next.pointer), Value::Arg(0));
+    assert_eq!(aliases.alias(func, &here, &next), Alias::No);
+    assert_eq!(aliases.mod_ref(func, stores[0], &here), ModRef::WRITE);
+    assert!(!aliases.never_overlap(func, stores[0], stores[1]));
+    assert!(aliases.never_overlap(func, stores[0], stores[2]));
 }
 
 proptest! {

@@ -92,6 +92,12 @@ impl Evolution<'_> {
 
     pub(super) fn divide(&mut self, dividend: Expr, divisor: Expr) -> Expr {
         let ty = self[dividend].ty;
+        if let [factor, rest] = self[dividend].operands[..]
+            && (self[dividend].operator, factor) == (Operator::Mul, divisor)
+            && self.ranges(dividend).exact.contains(Flags::NUW)
+        {
+            return rest;
+        }
         match (self.as_unsigned_constant(dividend), self.as_unsigned_constant(divisor)) {
             (_, Some(1)) => dividend,
             (Some(dividend), Some(divisor @ 1..)) => self.constant(ty, dividend / divisor),

@@ -64,6 +64,27 @@ exit:
   ret void
 }
 
+; CHECK-LABEL: Classifying expressions for: @vector_body
+; CHECK: Loop %loop: backedge-taken count is ((-4 + (4 * (%n /u 4))<nuw>) /u 4)
+define void @vector_body(i32 %m, i32 %n, i32 %s) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 4, %entry ], [ %next, %body ]
+  %whole = and i32 %n, -4
+  %test = icmp ne i32 %i, %whole
+  br i1 %test, label %body, label %exit
+
+body:
+  call void @work()
+  %next = add i32 %i, 4
+  br label %loop
+
+exit:
+  ret void
+}
+
 ; CHECK-LABEL: Classifying expressions for: @may_jump_limit
 ; CHECK: Unpredictable backedge-taken count
 define void @may_jump_limit(i32 %m, i32 %n, i32 %s) {
