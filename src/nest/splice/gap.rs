@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Member;
 use crate::analysis::conditions::Conditions;
-use crate::analysis::effects::Effects;
+use crate::analysis::effects::{Effects, is_speculatable};
 use crate::ir::{Block, Function, Inst, Opcode, Value};
 use crate::nest::lift::Scene;
 
@@ -88,6 +88,8 @@ pub(super) struct Motion<'a> {
     pinned: FxHashSet<Inst>,
     /// Those of them that touch memory.
     accesses: Vec<Inst>,
+    /// What the chain's preheader holds, or will. Code that goes above the guard passes this too.
+    preheader: Vec<Inst>,
     /// What has been sunk, and whether it runs outside the guard.
     sunk: Vec<(Inst, bool)>,
     /// What the chain's latch holds, or will.
@@ -100,6 +102,7 @@ impl<'a> Motion<'a> {
             scene,
             pinned: FxHashSet::default(),
             accesses: Vec::new(),
+            preheader: scene.func.insts(first.preheader).collect(),
             sunk: Vec::new(),
             latch: Vec::new(),
         };
@@ -133,10 +136,18 @@ impl<'a> Motion<'a> {
 
     /// Whether `inst` may change places with each of `others`.
     fn commutes(&self, inst: Inst, others: &[Inst]) -> bool {
-        let is_ordered = |inst| Effects::of(self.scene.cx, self.scene.func, inst).contains(Effects::ORDERED);
+        let (cx, func) = (self.scene.cx, self.scene.func);
+        let is_ordered = |inst| Effects::of(cx, func, inst).contains(Effects::ORDERED);
         let conflicts =
             |&other: &Inst| self.scene.may_conflict(inst, other) || (is_ordered(inst) && is_ordered(other));
-        !self.has_effects(inst) || !others.iter().any(conflicts)
+        let is_harmless = match func[inst].opcode {
+            Opcode::Phi => true,
+            Opcode::Call | Opcode::Load => false,
+            _ => is_speculatable(cx, func, inst),
+        };
+        is_harmless
+            || !(others.iter().any(|&other| Effects::of(cx, func, other).may_leave())
+                || (self.has_effects(inst) && others.iter().any(conflicts)))
     }
 
     /// Takes in the next loop, and returns what to hoist and what to defer to its latch. After a
@@ -160,8 +171,10 @@ impl<'a> Motion<'a> {
                     && func[inst].opcode != Opcode::Phi
                     && func.operands(inst).iter().all(is_ready)
                     && self.commutes(inst, &self.accesses)
+                    && (!is_unguarded || self.commutes(inst, &self.preheader))
                 {
                     hoisted.push(inst);
+                    self.preheader.extend((!is_unguarded).then_some(inst));
                 } else {
                     self.pin(inst);
                     self.sunk.push((inst, is_unguarded));

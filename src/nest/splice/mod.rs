@@ -13,6 +13,8 @@
 mod apply;
 mod gap;
 
+use rustc_hash::FxHashSet;
+
 use self::gap::{Gap, Motion};
 use super::lift::{Scene, lift};
 use super::model::Nest;
@@ -21,7 +23,7 @@ use super::regions::{MAX_SIBLINGS, in_execution_order};
 use super::schedule::{Node, Schedule};
 use crate::analysis::Loop;
 use crate::analysis::loop_metadata::loop_id;
-use crate::ir::{Block, Inst, Md};
+use crate::ir::{Block, Inst, Md, Opcode};
 
 /// A loop that leaves only from its latch.
 #[derive(Clone)]
@@ -85,14 +87,20 @@ fn chain_from(scene: &Scene, policy: &Policy, first: Member) -> Option<Chain> {
         original.0.iter().filter_map(Node::as_band).find(|band| band.axis == counted.span.counter)
     };
 
+    let unseen = unseen_loads(scene, nest);
+    let spares_unseen = |member: &Member| {
+        let mut insts = scene.loops.blocks(member.lp).iter().flat_map(|&block| scene.func.insts(block));
+        !insts.any(|inst| unseen.iter().any(|&load| scene.may_conflict(inst, load)))
+    };
+    spares_unseen(&first).then_some(())?;
+
     let (mut fused, mut motion) = (band_of(&first)?.clone(), Motion::new(scene, &first));
     let mut links = Vec::new();
     for (gap, member) in neighbours {
         let Some(merged) = band_of(&member).and_then(|band| planner.fuse_as_they_are(&fused, band)) else {
             break;
         };
-        let Some((hoisted, deferred)) =
-            motion.extend(&gap, &member).filter(|_| bounds_stay_put(scene, nest, &member))
+        let Some((hoisted, deferred)) = motion.extend(&gap, &member).filter(|_| spares_unseen(&member))
         else {
             break;
         };
@@ -102,10 +110,13 @@ fn chain_from(scene: &Scene, policy: &Policy, first: Member) -> Option<Chain> {
     (!links.is_empty()).then_some(Chain { first, links })
 }
 
-/// The lift takes some loads out of their loops, so the proof does not see them. Here they stay in.
-fn bounds_stay_put(scene: &Scene, nest: &Nest, member: &Member) -> bool {
-    let insts = || scene.loops.blocks(member.lp).iter().flat_map(|&block| scene.func.insts(block));
-    nest.facts.hoisted.iter().all(|hoisted| insts().all(|inst| !scene.may_conflict(inst, hoisted.inst)))
+/// The loads that are in no statement, so that the proof does not see them: the lift has taken them
+/// out of their loops, or only a hint uses them. Here they stay where they are.
+fn unseen_loads(scene: &Scene, nest: &Nest) -> Vec<Inst> {
+    let accesses = nest.statements.iter().flat_map(|statement| &statement.accesses);
+    let seen: FxHashSet<Inst> = accesses.map(|access| access.inst).collect();
+    let insts = nest.blocks.iter().flat_map(|&block| scene.func.insts(block));
+    insts.filter(|inst| scene.func[*inst].opcode == Opcode::Load && !seen.contains(inst)).collect()
 }
 
 impl Member {
