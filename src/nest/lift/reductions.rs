@@ -32,7 +32,8 @@ impl Tracer<'_> {
         for &inst in &self.statement.insts {
             let partial: Vec<bool> =
                 func.operands(inst).iter().map(|&operand| self.is_partial(operand)).collect();
-            if !partial.contains(&true) || self.only_chooses_extremum(inst) {
+            let count = partial.iter().filter(|&&is| is).count();
+            if count == 0 || (count == 1 && self.only_chooses_extremum(inst)) {
                 continue;
             }
             let passes_on = match func[inst].opcode {
