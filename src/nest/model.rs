@@ -37,6 +37,8 @@ pub struct Nest {
     pub blocks: Vec<Block>,
     /// The values that code after the region uses.
     pub results: Vec<Inst>,
+    /// What is recomputed after the loops to get those.
+    pub final_insts: Vec<Inst>,
     /// Whether alias scopes begin inside it, so that its own would not survive reordering.
     pub declares_scopes: bool,
 }

@@ -32,13 +32,14 @@ impl Lifter<'_> {
             places: values.places.clone(),
             blocks: std::mem::take(&mut self.walked),
             results: std::mem::take(&mut values.results),
+            final_insts: Vec::new(),
             declares_scopes: self.sites.keys().any(declares),
         };
         let steps = self.steps(&nest, &values);
         let classes = self.coalesce(&steps);
         let mut groups = self.group(&steps, &classes);
         self.allocate(&groups, &steps, &classes, &mut nest);
-        groups.pop();
+        nest.final_insts = groups.pop().iter().flatten().flat_map(|step| &step.insts).copied().collect();
 
         let mut timed: Vec<_> = groups
             .iter()

@@ -5,8 +5,10 @@
 
 use smallvec::SmallVec;
 
+use crate::ir::Inst;
 use crate::nest::facts::Facts;
 use crate::nest::interval::Interval;
+use crate::nest::model::{Nest, Source};
 use crate::nest::poly::{Poly, Var};
 
 pub enum Code {
@@ -55,6 +57,29 @@ pub struct Instance {
     pub in_jam: SmallVec<[u32; 8]>,
     /// For each of the statement's accesses, its class in [`Body::apart`].
     pub classes: Vec<Option<usize>>,
+}
+
+/// A polynomial of the source's counters in terms of the new loops. A loop that is not around
+/// `instance` has ended.
+pub fn in_new_loops(nest: &Nest, instance: Option<&Instance>, poly: &Poly) -> Poly {
+    let value_of = |counter: Var| {
+        let running = instance.and_then(|instance| {
+            let level =
+                nest.statements[instance.statement].domain.counters().position(|own| own == counter)?;
+            Some(instance.counters[level].clone())
+        });
+        running.unwrap_or_else(|| in_new_loops(nest, instance, &nest.counted(counter).final_counter()))
+    };
+    poly.substitute(|var| var.is_counter().then(|| value_of(var)))
+}
+
+/// Whether no polynomial that a copy of `inst` is made from gets lost in the new loops.
+pub fn is_expressible(nest: &Nest, instance: Option<&Instance>, inst: Inst) -> bool {
+    let poly = match nest.sources.get(&inst) {
+        Some(Source::Induction { poly, .. }) => Some(poly),
+        _ => nest.places.get(&inst).map(|place| &place.offset),
+    };
+    poly.is_none_or(|poly| !in_new_loops(nest, instance, poly).is_lost())
 }
 
 /// A bound as generated code computes it: `dividend / divisor`, rounded down.

@@ -5,7 +5,7 @@
 //! The rest only removes guards: an innermost loop gets a steady part in which every statement
 //! runs, and a jammed loop one in which every copy does.
 
-use super::code::{Body, Code, Instance, LoopCode, Steady};
+use super::code::{Body, Code, Instance, LoopCode, Steady, is_expressible};
 use crate::nest::domain::conjoin;
 use crate::nest::model::Nest;
 use crate::nest::poly::{Poly, Var};
@@ -16,6 +16,9 @@ use crate::nest::schedule::{Band, Kind, Leaf, Node, Schedule};
 const MAX_CONSTRAINTS: usize = 24;
 
 pub fn lower(nest: &Nest, schedule: &Schedule) -> Result<Vec<Code>, Refusal> {
+    if !nest.final_insts.iter().all(|&inst| is_expressible(nest, None, inst)) {
+        return Err(Refusal::Overflow);
+    }
     Lowering { nest, known: Vec::new(), bound: Vec::new(), tiles: Vec::new(), copies: Vec::new() }
         .nodes(&schedule.0)
 }
@@ -71,7 +74,10 @@ impl Lowering<'_> {
                 classes: Vec::new(),
             };
         let guards = self.domains_of(leaf).pop().unwrap_or_default();
-        if guards.iter().chain(&instance.counters).any(Poly::is_lost) {
+        let mut insts = self.nest.statements[leaf.statement].insts.iter();
+        if guards.iter().chain(&instance.counters).any(Poly::is_lost)
+            || !insts.all(|&inst| is_expressible(self.nest, Some(&instance), inst))
+        {
             return Err(Refusal::Overflow);
         }
         push_guarded(code, self.without_redundant(guards), Code::Run(instance));

@@ -1,11 +1,11 @@
 //! Copies one instance of a statement into the new code.
 
-use super::code::Instance;
+use super::code::{Instance, in_new_loops};
 use super::emitter::Emitter;
 use crate::ir::{Flags, Inst, InstData, Intrinsic, Opcode, Position, Type, Value};
 use crate::nest::domain::Domain;
 use crate::nest::model::{Branchy, Item, Scalar, Source, Statement, inputs_of};
-use crate::nest::poly::{Poly, Var};
+use crate::nest::poly::Poly;
 use crate::transform::{ValueMap, clone_blocks};
 
 /// One instance as it is being copied. The use of the region's results has no statement.
@@ -106,17 +106,8 @@ impl Copier<'_, '_> {
         }
     }
 
-    /// A polynomial of the source's counters in terms of the new loops. A loop that is not around
-    /// the statement has ended.
     fn here(&self, poly: &Poly) -> Poly {
-        let value_of = |counter: Var| {
-            let level =
-                self.running.and_then(|running| running.0.domain.counters().position(|own| own == counter));
-            let running =
-                level.zip(self.instance()).map(|(level, instance)| instance.counters[level].clone());
-            running.unwrap_or_else(|| self.here(&self.emitter.nest.counted(counter).final_counter()))
-        };
-        poly.substitute(|var| var.is_counter().then(|| value_of(var)))
+        in_new_loops(self.emitter.nest, self.instance(), poly)
     }
 
     fn copy(&mut self, inst: Inst) -> Value {
