@@ -112,7 +112,10 @@ impl DataLayout {
                 set(table, fields[0], Alignments::parse(&fields[1..])?);
             }
             "p" => {
-                let fields = numbers(rest.trim_start_matches(['u', 'e']))?;
+                let name =
+                    rest.find('(').zip(rest.find(')')).and_then(|(open, close)| rest.get(open..=close));
+                let fields =
+                    numbers(rest.replace(name.unwrap_or_default(), "").trim_start_matches(['u', 'e']))?;
                 let bits = *fields.get(1).filter(|&&bits| bits > 0)?;
                 let index_bits = Some(*fields.get(4).unwrap_or(&bits)).filter(|n| (1..=bits).contains(n))?;
                 let align = Alignments::parse(&fields[2..])?;

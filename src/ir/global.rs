@@ -221,12 +221,12 @@ impl Clone for Globals {
 }
 
 impl Context {
-    /// The global of this name, which is added if there is none. One that
+    /// The global of this name, which is added if there is none, or if it is implicit. One that
     /// [`Module::globals`](super::Module::globals) lacks is printed last, if it is used.
     pub fn declare(&self, data: GlobalData) -> Global {
-        let name = data.name;
+        let (name, is_apart) = (data.name, data.name == Symbol::EMPTY || data.implicit);
         let add = || Global::new(self.globals.data.push(data));
-        if name == Symbol::EMPTY {
+        if is_apart {
             return add();
         }
         *self.globals.by_name.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(add)

@@ -61,8 +61,8 @@ pub use operands::Use;
 pub use specialized::{FieldValue, Fields, FieldsBuilder, SourceLocation};
 pub use types::{FloatKind, NamedType, NamedTypeData, Type, TypeData};
 pub use value::{Block, Inst, Value};
-pub(crate) use verifier::check_operation;
 pub use verifier::{Culprit, VerifyError, verify_function, verify_global, verify_module};
+pub(crate) use verifier::{check_operation, has_intrinsic_type};
 
 /// Declares a dense 32-bit id.
 macro_rules! id {

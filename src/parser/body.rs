@@ -8,7 +8,9 @@ use super::global::Header;
 use super::lexer::{Lexer, Name};
 use super::scope::Parser;
 use super::token;
-use crate::ir::{Block, Context, Culprit, Function, InstData, Type, Value, verify_function};
+use crate::ir::{
+    Attachments, Block, Context, Culprit, Function, InstData, Opcode, Type, Value, verify_function,
+};
 
 /// A body is built in tables that have grown already, and then copied into ones that just fit. For
 /// a body of more bytes than this, having it twice would cost more than that saves.
@@ -120,6 +122,11 @@ impl<'s> Parser<'s, '_> {
             let (location, attachments) = self.instruction_attachments()?;
             data.location = location.into();
             data.attachments = attachments;
+        }
+        if data.opcode == Opcode::Debug {
+            // A record must name a location. With none that is valid, opt drops it either way.
+            data.location = data.location.expand().unwrap_or_else(|| self.cx.md_tuple(&[])).into();
+            data.attachments = Attachments::NONE;
         }
         Ok(data)
     }

@@ -187,12 +187,10 @@ impl<'s> Parser<'s, '_> {
         let mut data = GlobalData::function(self.cx, name.text(), signature, AttrList::EMPTY);
         data.address_space = self.cx.data_layout.program_address_space;
         upgrade::declaration(self.cx, &mut data);
-        let global = self.cx.declare(data);
+        let mut global = self.cx.declare(data.clone());
         if self.cx[global].value_type != signature {
-            let message = format!("`@{name}` is not declared, and an earlier call gives it another type");
-            return Err(
-                error(offset, message).with_help("spell out the types in its name, as in `@llvm.smax.i32`")
-            );
+            // A name that spells no types can stand for several intrinsics.
+            global = self.cx.declare(GlobalData { implicit: true, ..data });
         }
         verify_global(self.cx, global, &|_| false).map_err(|fault| error(offset, fault.message))?;
         self.address_of(offset, global, pointer).map(Value::Const)

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::{MAX_NESTING, PARALLEL_BYTES, parse, token};
-use crate::ir::{MdOperand, SourceLocation};
+use crate::ir::{Intrinsic, MdOperand, SourceLocation};
 use crate::printer::print_module;
 
 const SAMPLE: &str = r#"%pair = type { i32, ptr }
@@ -170,6 +170,13 @@ fn resolving_a_forward_reference_reverses_its_uses() {
 }
 
 #[test]
+fn an_intrinsic_of_another_type_is_unknown() {
+    let module = parse(b"declare i8 @llvm.ctlz.i8(i8) declare i8 @llvm.cttz.i8(i8, i1)").unwrap();
+    let known: Vec<_> = module.globals.iter().map(|&global| module.cx[global].intrinsic).collect();
+    assert_eq!(known, [None, Some(Intrinsic::Cttz)]);
+}
+
+#[test]
 fn errors_outside_bodies_point_at_their_cause() {
     for (source, message, token) in [
         ("BC\u{0}", "expected a definition", "BC"),
@@ -194,12 +201,12 @@ fn errors_outside_bodies_point_at_their_cause() {
         ("declare void @f(i8 nonnull)", "for pointers", "declare"),
         ("declare void @f() memory(everything)", "does not take `everything`", "everything"),
         ("declare internal void @f()", "must be external", "declare"),
-        ("declare i8 @llvm.smax.i8(i8)", "does not have this type", "declare"),
+        ("define void @llvm.mine() { ret void }", "cannot be defined", "define"),
         ("!0 = !{!1}", "`!1` is not defined", "!1"),
         ("!0 = !DILocation(line: 1)", "needs the field `scope`", "("),
         ("!0 = !DIFile(filename: \"\", size: 1)", "has no field `size`", "size"),
         ("target datalayout = \"i8:7\"", "malformed part, `i8:7`", "\"i8:7\""),
-        ("target triple = \"msp430\"", "not built in", "target"),
+        ("target triple = \"xcore\"", "not built in", "target"),
     ] {
         assert_refused(source, message, token);
     }

@@ -4,19 +4,15 @@ use cranelift_entity::EntityRef;
 
 use crate::ir::{
     AttrList, AttrListData, Attribute, AttributeValue, Context, DebugKind, Global, GlobalData, Intrinsic,
-    Module, Type,
+    Module, Type, has_intrinsic_type,
 };
 
-/// Sets what a declaration's name implies. An old form whose parameters differ from today's is no
+/// Sets what a declaration's name implies. An old form whose type differs from today's is no
 /// intrinsic that passes know.
 pub(super) fn declaration(cx: &Context, data: &mut GlobalData) {
-    let params = cx.signature(data.value_type).map_or(&[][..], |signature| signature.1);
-    match (data.intrinsic, params) {
-        // opt 22 leaves the second behind when it upgrades a lifetime marker.
-        (Some(Intrinsic::Ctlz | Intrinsic::Cttz), [_])
-        | (Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd), [Type::I64]) => data.intrinsic = None,
-        _ => intrinsic_attributes(cx, data, params.len()),
-    }
+    let Some((result, params, _)) = cx.signature(data.value_type) else { return };
+    data.intrinsic = data.intrinsic.filter(|&intrinsic| has_intrinsic_type(cx, intrinsic, result, params));
+    intrinsic_attributes(cx, data, params.len());
 }
 
 /// Gives an intrinsic that is declared with no attributes those that LLVM knows it to have.
@@ -86,7 +82,8 @@ fn is_current(cx: &Context, data: &GlobalData) -> bool {
     };
     let is_overloaded = result != Type::VOID || params.contains(&Type::PTR);
     let spells_types = cx[data.name].len() > "llvm.".len() + intrinsic.keyword().len();
-    data.attributes != AttrList::EMPTY
+    !data.implicit
+        && data.attributes != AttrList::EMPTY
         && spells_types == is_overloaded
         && !(intrinsic.is_lifetime_marker() && params.len() > 1)
 }

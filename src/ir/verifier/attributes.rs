@@ -50,7 +50,7 @@ fn check_set(cx: &Context, set: AttrSet, ty: Type) -> Check {
         }
         if let AttributeValue::Type(pointee) = attribute.value {
             require(
-                kind == ElementType || cx.is_sized(pointee),
+                matches!(kind, ElementType | Sret) || cx.is_sized(pointee),
                 "this attribute needs a type that has a size",
             )?;
         }

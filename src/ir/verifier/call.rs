@@ -30,7 +30,7 @@ pub(super) fn check(cx: &Context, func: &Function, call: Inst) -> Check {
     let types_fit =
         args.iter().zip(params).all(|(&arg, &ty)| ty == Type::METADATA || func.type_of(cx, arg) == ty);
     require(types_fit, "an argument does not have the type of its parameter")?;
-    // A call mostly repeats the attributes of its callee, which are checked already.
+    // A call mostly repeats the attributes of its callee, which are not its concern.
     let declared = func.callee(cx, call).map_or(AttrList::EMPTY, |callee| cx[callee].attributes);
     if cx[site.attributes].result != cx[declared].result || cx[site.attributes].params != cx[declared].params
     {

@@ -1,7 +1,7 @@
 //! The rules about variables, aliases, ifuncs and the headers of functions.
 
 use super::operation::is_data;
-use super::{Check, attributes, intrinsic, require};
+use super::{Check, attributes, has_intrinsic_type, require};
 use crate::ir::{
     Const, ConstKind, Context, DllStorage, Global, GlobalData, GlobalKind, Linkage, Type, TypeData,
 };
@@ -78,12 +78,14 @@ fn check_variable(cx: &Context, data: &GlobalData, constant: bool, initializer: 
 
 fn check_function(cx: &Context, data: &GlobalData, has_body: bool) -> Check {
     let (result, params, _) = cx.signature(data.value_type).ok_or("a function needs a function type")?;
+    if cx[data.name].starts_with(b"llvm.") {
+        // opt replaces an intrinsic's attributes unseen.
+        require(!has_body, "an intrinsic cannot be defined")?;
+        let fits = data.intrinsic.is_none_or(|known| has_intrinsic_type(cx, known, result, params));
+        return require(fits, "the intrinsic does not have this type");
+    }
     require(!cx.has_attribute(cx[data.attributes].function, "builtin"), "only a call can be builtin")?;
     attributes::check(cx, data.attributes, result, params.iter().copied())?;
-    if cx[data.name].starts_with(b"llvm.") {
-        require(!has_body, "an intrinsic cannot be defined")?;
-        return data.intrinsic.map_or(Ok(()), |known| intrinsic::check(cx, known, result, params));
-    }
     let is_ordinary = |&ty: &Type| !matches!(ty, Type::METADATA | Type::TOKEN | Type::LABEL);
     require(params.iter().chain([&result]).all(is_ordinary), "only an intrinsic can take or return this type")
 }

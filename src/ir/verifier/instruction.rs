@@ -100,7 +100,7 @@ fn check_terminator(cx: &Context, func: &Function, data: &InstData, operands: &[
         (Opcode::IndirectBr, [address, targets @ ..]) if only_blocks(targets) => {
             require(cx.address_space(type_of(*address)).is_some(), "indirectbr needs a pointer")
         }
-        (Opcode::Resume, &[value]) => require(is_data(cx, type_of(value)), "resume needs a value"),
+        (Opcode::Resume, &[value]) => require(value.as_block().is_none(), "resume needs a value"),
         (Opcode::CatchSwitch, [parent, targets @ ..]) if only_blocks(targets) => {
             let has_handler = targets.len() > usize::from(data.flags.contains(Flags::UNWINDS));
             require(

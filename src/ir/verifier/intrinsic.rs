@@ -1,16 +1,16 @@
 //! The types of the intrinsics that passes and the interpreter know, old forms included.
 
 use super::operation::{is_float, is_int};
-use super::{Check, require};
+
 use crate::ir::{Context, Intrinsic, Type, TypeData};
 
-pub(super) fn check(cx: &Context, intrinsic: Intrinsic, result: Type, params: &[Type]) -> Check {
+pub(crate) fn has_intrinsic_type(cx: &Context, intrinsic: Intrinsic, result: Type, params: &[Type]) -> bool {
     use Intrinsic::*;
     let pointer = |ty| cx.address_space(ty).is_some();
     let integer = |ty| cx.int_width(ty).is_some();
     let uniform = |count| params.len() == count && params.iter().all(|&ty| ty == result);
     let (void, ints, floats) = (result == Type::VOID, is_int(cx, result), is_float(cx, result));
-    let fits = match (intrinsic, params) {
+    match (intrinsic, params) {
         (Assume, [Type::I1]) | (NoAliasScopeDecl, [Type::METADATA]) | (Guard, [Type::I1]) => void,
         (SideEffect | DoNothing | Trap, []) => void,
         (Deoptimize, _) => true,
@@ -52,6 +52,5 @@ pub(super) fn check(cx: &Context, intrinsic: Intrinsic, result: Type, params: &[
         (Fma | FMulAdd, _) => floats && uniform(3),
         (CopySign | MinNum | MaxNum | Minimum | Maximum | Pow, _) => floats && uniform(2),
         _ => (FAbs..PowI).contains(&intrinsic) && floats && uniform(1),
-    };
-    require(fits, "the intrinsic does not have this type")
+    }
 }

@@ -33,6 +33,7 @@ mod operation;
 
 use std::fmt;
 
+pub(crate) use intrinsic::has_intrinsic_type;
 pub(crate) use operation::check_operation;
 
 use super::{Block, Context, Function, Global, Inst, Module, Value};
