@@ -127,6 +127,14 @@ impl DataLayout {
         Some(())
     }
 
+    /// The address space that a part such as `p2(shared):32:32` names.
+    pub fn named_address_space(&self, name: &[u8]) -> Option<u32> {
+        self.text.split('-').find_map(|part| {
+            let (number, rest) = part.trim_start_matches(['p', 'u', 'e']).split_once('(')?;
+            (rest.split_once(')')?.0.as_bytes() == name).then(|| number.parse().unwrap_or(0))
+        })
+    }
+
     pub fn pointer_bits(&self, address_space: u32) -> u32 {
         self.pointer(address_space).bits
     }

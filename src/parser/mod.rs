@@ -54,6 +54,13 @@ pub fn parse(source: &[u8]) -> std::result::Result<Module, ParseError> {
     })
 }
 
+/// Makes `source` name this target, by a last line that overrides any other. It has to be known
+/// while the module is read, since the data layout and default alignments may follow from it.
+pub fn override_triple(source: &mut Vec<u8>, triple: &str) {
+    let escaped = triple.replace('\\', "\\5C").replace('"', "\\22");
+    source.extend_from_slice(format!("\ntarget triple = \"{escaped}\"\n").as_bytes());
+}
+
 fn read(source: &[u8]) -> Result<Module> {
     let start = start_of_text(source)?;
     module::read(source, &Outline::by_lines(source, start), source.len() >= PARALLEL_BYTES)

@@ -235,7 +235,9 @@ impl Parser<'_, '_> {
             Some(b"A") => layout.alloca_address_space,
             Some(b"G") => layout.global_address_space,
             Some(b"P") => layout.program_address_space,
-            Some(_) => return Err(start.expected("a number, \"A\", \"G\" or \"P\"")),
+            Some(name) => layout
+                .named_address_space(name)
+                .ok_or_else(|| start.error("the data layout has no address space of this name"))?,
             None => self.lex.number()?,
         };
         if space > MAX_ADDRESS_SPACE {

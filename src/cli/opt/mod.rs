@@ -10,6 +10,7 @@ use miette::Result;
 use super::files::{self, Input};
 use super::job::Job;
 use super::{Run, error};
+use crate::parser;
 use crate::passes::{Pipeline, strip_debug};
 
 const EXAMPLES: &str = "\
@@ -77,12 +78,13 @@ impl Run for Arguments {
             files::write_stdout(listing::pipeline(&pipeline))?;
         } else {
             let output = (!self.disable_output).then_some(self.output.as_path());
-            self.job.run(&pipeline, Input::read(&self.input)?, output, |module| {
+            let mut input = Input::read(&self.input)?;
+            if let Some(triple) = &self.mtriple {
+                parser::override_triple(&mut input.bytes, triple);
+            }
+            self.job.run(&pipeline, input, output, |module| {
                 if self.strip_debug {
                     strip_debug(module);
-                }
-                if let Some(triple) = &self.mtriple {
-                    module.cx.target_triple = Some(module.cx.symbol(triple));
                 }
             })?;
         }
