@@ -1,8 +1,11 @@
-//! The run-time test, and its conditions, in words.
+//! Run-time tests and schedules in words.
+
+use std::fmt;
 
 use super::facts::{Facts, Param};
 use super::poly::Poly;
 use super::rewrite::Blueprint;
+use super::schedule::{Kind, Node, Schedule};
 use crate::ir::Value;
 
 type Namer<'a> = &'a dyn Fn(Value) -> String;
@@ -58,5 +61,27 @@ impl Facts {
             Param::AtLeastZero(poly) => format!("max({}, 0)", self.sum(poly, name)),
             Param::Wrapped { poly, width } => format!("({}) mod 2^{width}", self.sum(poly, name)),
         }
+    }
+}
+
+/// `L0*4 { L1/512 { L1 { L0! { S0 } } } }`: a jam, tiles, a plain loop, an unrolled one, a statement.
+impl fmt::Display for Schedule {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        fn list(nodes: &[Node]) -> String {
+            let words = nodes.iter().map(|node| match node {
+                Node::Leaf(leaf) => format!("S{}", leaf.statement),
+                Node::Band(band) => {
+                    let kind = match band.kind {
+                        Kind::Points => String::new(),
+                        Kind::Tiles(size) => format!("/{size}"),
+                        Kind::Jam(factor) => format!("*{factor}"),
+                        Kind::Unrolled => "!".into(),
+                    };
+                    format!("L{}{kind} {{ {} }}", band.axis.index(), list(&band.body))
+                }
+            });
+            words.collect::<Vec<_>>().join(" ")
+        }
+        out.write_str(&list(&self.0))
     }
 }

@@ -26,19 +26,16 @@ impl Planner<'_> {
     }
 
     fn jam_each_innermost_loop(&self, mut draft: Draft) -> Draft {
-        // A jam moves only the bands inside it, whose paths then lead no further than to the jam.
-        for innermost in draft.schedule.band_paths() {
+        // The deepest loops choose first. A jam leaves each band that is not unrolled at its path.
+        for innermost in draft.schedule.band_paths().into_iter().rev() {
             let schedule = &draft.schedule;
             let is_jammed = schedule
                 .bands_to(&innermost)
                 .any(|band| matches!(band.kind, Kind::Jam(_)) || band.kind == Kind::Unrolled);
-            if is_jammed {
-                continue;
-            }
             let outer = (1..innermost.len()).rev().map(|depth| Path::from_slice(&innermost[..depth]));
             let outer: Vec<Path> =
                 outer.filter(|path| schedule.band(path).kind == Kind::Points).take(MAX_DISTANCE).collect();
-            if outer.is_empty() || schedule.band(&innermost).height() > 1 {
+            if is_jammed || outer.is_empty() || schedule.band(&innermost).height() > 1 {
                 continue;
             }
             let requested = outer.iter().find(|path| self.is_requested(schedule.band(path), Jam));

@@ -204,6 +204,9 @@ impl<'a> Planner<'a> {
             }
         }
         refusal = if priced.is_empty() { refusal } else { None };
+        for (cost, candidate) in &priced {
+            tracing::debug!(target: "loop_nest", "{cost:.2} of the cycles: {}", candidate.schedule);
+        }
         priced.retain(|entry| entry.0 <= limit);
         // Candidates come simplest first, and a later one must be clearly cheaper.
         priced.sort_by_key(|entry| (entry.0.ln() / TOLERANCE).round() as i64);

@@ -18,7 +18,7 @@ use self::streams::{Numbering, Stream};
 pub use self::target::Target;
 use self::work::Work;
 use super::lift::Scene;
-use super::model::{CountedLoop, Nest};
+use super::model::Nest;
 use super::poly::Var;
 use super::schedule::{Band, Leaf, Node, Schedule};
 use super::storage::Layout;
@@ -41,6 +41,8 @@ struct Trips {
     constant: Option<f64>,
     /// Whether it is the same each time; a triangular loop makes half its most.
     is_steady: bool,
+    /// The length of the shortest row of a fixed-size array that it runs along.
+    row: f64,
 }
 
 impl Trips {
@@ -69,12 +71,17 @@ impl<'a> CostModel<'a> {
         let work =
             nest.statements.iter().map(|statement| Work::of(scene.cx, scene.func, nest, statement)).collect();
         let mut trips = Vec::<Trips>::new();
-        for count in nest.loops.iter().map(CountedLoop::trip_count) {
+        for counted in &nest.loops {
+            let count = counted.trip_count();
             let most = |var: Var| trips.get(var.index()).filter(|_| var.is_counter())?.constant;
             let constant = count
                 .vars()
                 .try_fold(count.constant_term().max(1) as f64, |longest, var| Some(longest.max(most(var)?)));
-            trips.push(Trips { constant, is_steady: count.is_invariant() });
+            trips.push(Trips {
+                constant,
+                is_steady: count.is_invariant(),
+                row: fixed_row(nest, counted.span.counter),
+            });
         }
         let (numbering, placed) = Default::default();
         Self { nest, target, work, trips, numbering, placed }
@@ -157,6 +164,17 @@ impl<'a> CostModel<'a> {
     }
 }
 
+/// How many steps of `counter` fit in one step of a longer constant stride of the same access.
+fn fixed_row(nest: &Nest, counter: Var) -> f64 {
+    let rows = nest.places.values().filter(|place| place.offset.slope(counter) != 0).flat_map(|place| {
+        let own = place.offset.slope(counter).abs();
+        let longer =
+            place.offset.vars().filter(|var| var.is_counter()).map(|other| place.offset.slope(other).abs());
+        longer.filter(move |&stride| stride >= 4 * own).map(move |stride| (stride / own) as f64)
+    });
+    rows.fold(f64::INFINITY, f64::min)
+}
+
 impl<'a> Pricing<'a> {
     fn placed(&self, leaf: &Leaf) -> &'a Placed {
         self.placed[leaf.statement].as_deref().expect("every leaf of the schedule was placed")
@@ -165,7 +183,8 @@ impl<'a> Pricing<'a> {
     /// How many values `axis` takes for `leaf`, within one iteration of the bands `around`.
     fn extent(&self, leaf: &Leaf, axis: Var, around: &[&Band]) -> f64 {
         let trips = self.model.trips[leaf.on(axis).counter.index()];
-        let average = trips.constant.unwrap_or(self.size) * if trips.is_steady { 1.0 } else { 0.5 };
+        let average =
+            trips.constant.unwrap_or(self.size.min(trips.row)) * if trips.is_steady { 1.0 } else { 0.5 };
         let strips = around.iter().filter(|band| band.axis == axis && band.kind.is_strip());
         strips.map(|band| f64::from(band.kind.width())).fold(average, f64::min).max(1.0)
     }

@@ -31,6 +31,12 @@ struct Footprint {
 type Misses = [f64; CACHES.len()];
 
 impl Footprint {
+    /// The share of it that is gone from a cache when it is next wanted. It rises gently, so that no
+    /// plan wins by just fitting at a nominal size.
+    fn overflow(self, level: usize) -> f64 {
+        (self.bytes / CACHES[level].capacity - 0.7).clamp(0.0, 1.0)
+    }
+
     fn cycles(self, level: usize) -> f64 {
         self.lines * CACHES[level].per_line + self.runs * CACHES[level].per_run
     }
@@ -40,8 +46,8 @@ impl<'a> Pricing<'a> {
     /// What fits in a cache as a whole is taken to be there from the last call.
     pub(super) fn traffic(&self, nodes: &[Node]) -> f64 {
         let (sweeps, misses) = self.sweep_all(nodes, &mut Vec::new());
-        let bytes = self.footprint(&sweeps).bytes;
-        (0..CACHES.len()).filter(|&level| bytes > CACHES[level].capacity).map(|level| misses[level]).sum()
+        let whole = self.footprint(&sweeps);
+        (0..CACHES.len()).map(|level| whole.overflow(level) * misses[level]).sum()
     }
 
     fn sweep_all<'n>(&self, nodes: &'n [Node], around: &mut Vec<&'n Band>) -> (Vec<Sweep<'a>>, Misses) {
@@ -77,11 +83,8 @@ impl<'a> Pricing<'a> {
         }
         let (whole, iterations) = (self.footprint(&sweeps), self.iterations(band, around));
         let misses = std::array::from_fn(|level| {
-            if one_iteration.bytes <= CACHES[level].capacity {
-                whole.cycles(level)
-            } else {
-                iterations * inner[level]
-            }
+            let lost = one_iteration.overflow(level);
+            (1.0 - lost) * whole.cycles(level) + lost * iterations * inner[level]
         });
         (sweeps, misses)
     }
