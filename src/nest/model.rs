@@ -120,7 +120,7 @@ impl CountedLoop {
 /// How the rewritten code gets a value of the region.
 #[derive(Clone, Debug)]
 pub enum Source {
-    /// A phi that has one value on the lifted path.
+    /// A phi that has one value on the lifted path, or a load that repeats an earlier one.
     Same(Value),
     /// Computed once, before the nest.
     Invariant,

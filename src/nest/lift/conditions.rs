@@ -77,7 +77,7 @@ impl Lifter<'_> {
         let (left, right) =
             (self.exact_in(test.left, sign, domain)?, self.exact_in(test.right, sign, domain)?);
         let difference = left.poly - right.poly;
-        difference.is_affine().then(|| (difference, [left.needs, right.needs].concat()))
+        difference.is_linear_in_counters().then(|| (difference, [left.needs, right.needs].concat()))
     }
 
     pub(super) fn meaning(&mut self, test: Test, domain: &Domain) -> Option<Meaning> {
@@ -115,7 +115,8 @@ impl Lifter<'_> {
             whole.constraints.extend(meaning.constraints);
             whole.needs.extend(meaning.needs);
         }
-        self.facts.require_all(&whole.needs, domain).then_some(whole.constraints)
+        let is_affine = whole.constraints.iter().all(Poly::is_affine);
+        (is_affine && self.facts.require_all(&whole.needs, domain)).then_some(whole.constraints)
     }
 
     /// Makes `condition` be `holds` throughout `domain`. A test of counters is assumed only if it

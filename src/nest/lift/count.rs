@@ -164,7 +164,8 @@ impl Lifter<'_> {
         domain: &mut Domain,
     ) -> Option<(Poly, bool)> {
         let Span { counter, first, .. } = domain.spans.last()?;
-        let stride = Some(-test.stays.slope(*counter)).filter(|&stride| stride > 0)?;
+        let stride =
+            Some(-test.stays.slope(*counter)).filter(|&stride| stride > 0 && test.stays.is_affine())?;
         let runs = &test.stays + if tests_first { 0 } else { stride };
         let room = runs.replace(*counter, first);
         let is_exact = stride == 1 || room.is_invariant();

@@ -1,13 +1,17 @@
 //! The bytes that each access touches.
 
 use super::Lifter;
-use super::evolution::Sign;
+use super::evolution::{Form, Sign};
 use crate::analysis::effects::Effects;
-use crate::ir::{Inst, Intrinsic, Value};
+use crate::ir::{Inst, Intrinsic, Opcode, Value};
 use crate::nest::domain::Domain;
+use crate::nest::facts::Param;
 use crate::nest::interval::Interval;
 use crate::nest::model::{Access, Place};
 use crate::nest::poly::Poly;
+
+/// Of `dim[0].sm` in the `CFI_cdesc_t` of Fortran's C binding, whose base address is at 0.
+const FIRST_STRIDE_OFFSET: i128 = 40;
 
 impl Lifter<'_> {
     pub(super) fn accesses_of(&mut self, inst: Inst) -> Vec<Access> {
@@ -47,6 +51,7 @@ impl Lifter<'_> {
         let site = self.sites[&inst];
         let domain = self.domain(site.scope);
         let mut form = self.form_in(address, &domain).filter(|form| form.poly.is_linear_in_counters())?;
+        self.expect_contiguity(&mut form, &size);
         if !form.signed {
             let walks = self.func[inst].is_simple_access() && self.always_runs(inst);
             let offset = walks
@@ -58,6 +63,29 @@ impl Lifter<'_> {
         }
         let place = Place { base: form.base?, offset: form.poly, size, in_bounds: form.unsigned };
         self.facts.require_all(&form.needs, &domain).then_some(place)
+    }
+
+    /// A Fortran array of assumed shape has its strides in a descriptor, but the first is nearly
+    /// always the size of an element. Only then can its loops be vectorised.
+    fn expect_contiguity(&mut self, form: &mut Form, size: &Poly) -> Option<()> {
+        let (descriptor, 0) = self.loaded_from(form.base.filter(|_| self.facts.may_assume)?)? else {
+            return None;
+        };
+        let stride = form.poly.vars().filter(|var| !var.is_counter()).find(|var| {
+            let Param::Signed(value) = self.facts.params[var.index()] else { return false };
+            self.loaded_from(value) == Some((descriptor, FIRST_STRIDE_OFFSET))
+        })?;
+        let is_in_bytes = form.poly.coefficient(stride).content() == 1 && size.as_constant() > Some(1);
+        let claims = [size - stride, -size + stride];
+        (is_in_bytes && self.facts.require_all(&claims, &Domain::default()))
+            .then(|| form.poly = form.poly.replace(stride, size))
+    }
+
+    /// The base and the constant offset that `value` is loaded from.
+    fn loaded_from(&mut self, value: Value) -> Option<(Value, i128)> {
+        let load = self.func.defined_by(value, Opcode::Load).filter(|&load| !self.is_claimed(load))?;
+        let address = self.form_in(self.func.operand(load, 0), &Domain::default())?;
+        address.base.zip(address.poly.as_constant())
     }
 
     fn always_runs(&self, inst: Inst) -> bool {

@@ -31,7 +31,7 @@ impl Lifter<'_> {
         });
         let mut values = Values::default();
         for &inst in &insts {
-            if self.role(inst) == Some(Role::Hoisted) || self.is_dropped(inst) {
+            if matches!(self.role(inst), Some(Role::Hoisted | Role::Same(_))) || self.is_dropped(inst) {
                 continue;
             }
             let accesses = self.accesses_of(inst);

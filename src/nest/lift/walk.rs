@@ -290,7 +290,7 @@ impl Lifter<'_> {
                 opcode if opcode == Opcode::Phi || opcode.is_terminator() => {}
                 _ => {
                     self.admit(inst, scope)?;
-                    let role = if self.hoist(inst, scope) { Role::Hoisted } else { Role::Plain };
+                    let role = self.hoist(inst, scope).unwrap_or(Role::Plain);
                     self.record(inst, scope, role);
                     self.events.push((Event::Inst(inst), scope));
                 }
@@ -324,7 +324,7 @@ impl Lifter<'_> {
 
     /// Moves a load or a division that may give a bound or an address into the run-time test. It
     /// is sure to run, with the same result, so the test reads nothing that the original would not.
-    fn hoist(&mut self, inst: Inst, scope: usize) -> bool {
+    fn hoist(&mut self, inst: Inst, scope: usize) -> Option<Role> {
         let (cx, func, data) = (self.cx, self.func, &self.func[inst]);
         let is_load = data.opcode == Opcode::Load && data.is_simple_access();
         let is_index =
@@ -334,11 +334,32 @@ impl Lifter<'_> {
             && func.operands(inst).iter().all(|&operand| self.is_invariant(operand))
             && !self.is_invariant(inst.into())
             && !(is_load && self.writers.iter().any(|&writer| self.scene.may_conflict(writer, inst)));
-        if !qualifies || !self.require_reached(scope) {
-            return false;
+        if !qualifies {
+            return None;
         }
+        if let Some(earlier) = is_load.then(|| self.earlier_load(inst)).flatten() {
+            return Some(Role::Same(earlier.into()));
+        }
+        self.require_reached(scope).then_some(())?;
         self.facts.hoisted.push(Hoisted { inst, after: self.facts.assumptions.len() });
-        true
+        Some(Role::Hoisted)
+    }
+
+    /// A hoisted load of the same bytes. Each loop reloads its pointers, but they are the same arrays.
+    fn earlier_load(&mut self, load: Inst) -> Option<Inst> {
+        let func = self.func;
+        let alike =
+            |earlier: &Inst| func[*earlier].opcode == Opcode::Load && func[*earlier].ty == func[load].ty;
+        let earlier: Vec<Inst> =
+            self.facts.hoisted.iter().map(|hoisted| hoisted.inst).filter(alike).collect();
+        let mut address = |load| {
+            let form = self
+                .form_in(func.operand(load, 0), &Domain::default())
+                .filter(|form| form.needs.is_empty())?;
+            Some((form.base, form.poly))
+        };
+        let own = Some(address(load)?);
+        earlier.into_iter().find(|&earlier| address(earlier) == own)
     }
 
     /// Makes sure that the first or the last iteration of the loops around `scope` reaches it.

@@ -26,16 +26,22 @@ impl Planner<'_> {
     }
 
     fn jam_each_innermost_loop(&self, mut draft: Draft) -> Draft {
-        // The deepest loops choose first. A jam leaves each band that is not unrolled at its path.
-        for innermost in draft.schedule.band_paths().into_iter().rev() {
+        let first_statement = |schedule: &Schedule, path: &Path| schedule.band(path).first_leaf().statement;
+        let mut statements: Vec<usize> =
+            innermost_loops(&draft.schedule).map(|path| first_statement(&draft.schedule, &path)).collect();
+        // The deepest loops choose first.
+        while let Some(statement) = statements.pop() {
             let schedule = &draft.schedule;
-            let is_jammed = schedule
-                .bands_to(&innermost)
-                .any(|band| matches!(band.kind, Kind::Jam(_)) || band.kind == Kind::Unrolled);
+            let Some(innermost) =
+                innermost_loops(schedule).find(|path| first_statement(schedule, path) == statement)
+            else {
+                continue;
+            };
             let outer = (1..innermost.len()).rev().map(|depth| Path::from_slice(&innermost[..depth]));
             let outer: Vec<Path> =
                 outer.filter(|path| schedule.band(path).kind == Kind::Points).take(MAX_DISTANCE).collect();
-            if is_jammed || outer.is_empty() || schedule.band(&innermost).height() > 1 {
+            let outer: Vec<Path> = outer.into_iter().filter(|path| !holds_jam(schedule.band(path))).collect();
+            if outer.is_empty() {
                 continue;
             }
             let requested = outer.iter().find(|path| self.is_requested(schedule.band(path), Jam));
@@ -89,14 +95,16 @@ impl Planner<'_> {
         self.policy.jam_factor.or(requested).map(|factor| factor.max(2))
     }
 
-    fn jammed(&self, schedule: &Schedule, mut jams: Vec<(&Path, u32)>) -> Candidate {
+    /// `jams` goes from the outside in. The inner one is made first, which leaves the other's path alone.
+    fn jammed(&self, schedule: &Schedule, jams: Vec<(&Path, u32)>) -> Candidate {
         // The copies that update one cell go innermost, where they follow each other.
-        jams.sort_by_key(|jam| !self.writes_along(schedule.band(jam.0)));
+        let stays_outside = self.writes_along(schedule.band(jams[0].0));
         let (mut schedule, mut decisions) = (schedule.clone(), Vec::new());
-        for (path, factor) in jams {
+        for (path, factor) in jams.into_iter().rev() {
             let band = schedule.band(path);
             decisions.push(self.decision(Jam, &[band], Ok(Change::Jammed { factor })));
-            let copies = Band { kind: Kind::Unrolled, ..band.clone() }.sunk(&|_, _| true);
+            let enters = |inner: &Band, _| !(stays_outside && inner.kind == Kind::Unrolled);
+            let copies = Band { kind: Kind::Unrolled, ..band.clone() }.sunk(&enters);
             schedule = schedule.replacing(path, vec![Band::node(band.axis, Kind::Jam(factor), copies)]);
         }
         Candidate { schedule, decisions }
@@ -115,6 +123,17 @@ impl Planner<'_> {
                 && statement.writes.iter().all(|write| level < Some(self.nest.variables[write.0].depth))
         })
     }
+}
+
+/// Those that have not been jammed into, from the shallowest to the deepest.
+fn innermost_loops(schedule: &Schedule) -> impl Iterator<Item = Path> {
+    let is_plain =
+        |band: &Band| band.kind == Kind::Points && band.body.iter().all(|node| node.as_band().is_none());
+    schedule.band_paths().into_iter().filter(move |path| is_plain(schedule.band(path)))
+}
+
+fn holds_jam(band: &Band) -> bool {
+    band.kind == Kind::Unrolled || band.body.iter().filter_map(Node::as_band).any(holds_jam)
 }
 
 fn copies(jams: &[(&Path, u32)]) -> usize {
