@@ -23,11 +23,9 @@ impl Blueprint {
             .bases
             .iter()
             .map(|(one, other)| format!("{} and {} do not overlap", name(one.base), name(other.base)));
-        let parts = self
-            .needs
-            .extents
-            .iter()
-            .map(|(one, _)| format!("two parts of {} do not overlap", name(one.base)));
+        let parts = self.needs.extents.iter().map(|(one, other)| {
+            format!("parts of {} and {} do not overlap", name(one.base), name(other.base))
+        });
         conditions.chain(arrays).chain(parts).collect()
     }
 }

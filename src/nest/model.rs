@@ -33,6 +33,7 @@ pub struct Nest {
     pub sources: FxHashMap<Inst, Source>,
     /// The bytes touched by each plain load and store whose address is understood.
     pub places: FxHashMap<Inst, Place>,
+    pub watches: Vec<Watch>,
     /// The blocks on the lifted path.
     pub blocks: Vec<Block>,
     /// The values that code after the region uses.
@@ -247,6 +248,13 @@ pub struct Place {
     pub size: Poly,
     /// Whether `base` points into the same object.
     pub in_bounds: bool,
+}
+
+/// The nest takes a load to be invariant, so nothing written through a base may touch its bytes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Watch {
+    pub read: Place,
+    pub written: Value,
 }
 
 /// A statement only folds values into a variable, with an operation that allows any order.

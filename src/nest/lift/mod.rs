@@ -8,6 +8,7 @@
 mod conditions;
 mod count;
 mod evolution;
+mod hoist;
 mod places;
 mod reductions;
 mod scene;
@@ -55,10 +56,12 @@ pub fn lift(scene: &Scene, first: Loop, most: usize, may_assume: bool) -> Result
     scene.check_loop(first)?;
     // An irreducible cycle could lead from the end of a longer region back into its middle.
     let (most, mut opaque) = (if scene.is_reducible { most } else { 1 }, Vec::new());
+    let mut may_watch = may_assume;
     loop {
-        let mut lifter = Lifter::new(scene, entry, may_assume, &opaque);
+        let mut lifter = Lifter { may_watch, ..Lifter::new(scene, entry, may_assume, &opaque) };
         match lifter.walk_region(first, most).and_then(|end| Ok((lifter.finish(end.exit)?, end.reason))) {
             Ok((nest, end)) => return Ok(Lifted { nest, opaque, end }),
+            Err(Setback { refusal: Refusal::Dependence { .. }, .. }) if may_watch => may_watch = false,
             Err(Setback { lp: Some(lp), refusal }) if lp != first => opaque.push((lp, refusal)),
             Err(setback) => return Err(setback.refusal),
         }
@@ -147,6 +150,9 @@ struct Lifter<'a> {
     untaken: Vec<(Block, Block)>,
     /// Whatever writes memory in the outermost loops so far, and between them.
     writers: Vec<Inst>,
+    may_watch: bool,
+    /// Each hoisted load, with each writer that may change it.
+    watched: Vec<(Inst, Inst)>,
     forms: FxHashMap<Value, Option<Form>>,
     invariants: RefCell<FxHashMap<Inst, bool>>,
 }
@@ -170,6 +176,8 @@ impl<'a> Lifter<'a> {
             walked: Vec::new(),
             untaken: Vec::new(),
             writers: Vec::new(),
+            may_watch: false,
+            watched: Vec::new(),
             forms: FxHashMap::default(),
             invariants: RefCell::default(),
         };

@@ -18,6 +18,7 @@ pub const MAX_ACCESSES: usize = 256;
 impl Lifter<'_> {
     pub(super) fn finish(&mut self, exit: (Block, Block)) -> Result<Nest, Setback> {
         let mut values = self.classify(exit)?;
+        let watches = self.watches(&values)?;
         let declares = |&inst: &_| self.func.intrinsic(self.cx, inst) == Some(Intrinsic::NoAliasScopeDecl);
         let mut nest = Nest {
             facts: std::mem::take(&mut self.facts),
@@ -33,6 +34,7 @@ impl Lifter<'_> {
             blocks: std::mem::take(&mut self.walked),
             results: std::mem::take(&mut values.results),
             final_insts: Vec::new(),
+            watches,
             declares_scopes: self.sites.keys().any(declares),
         };
         let steps = self.steps(&nest, &values);

@@ -12,7 +12,6 @@ use crate::analysis::Loop;
 use crate::analysis::effects::Effects;
 use crate::ir::{Block, Inst, Opcode, Value};
 use crate::nest::domain::{Domain, conjoin};
-use crate::nest::facts::Hoisted;
 use crate::nest::model::Branchy;
 use crate::nest::poly::Poly;
 use crate::nest::refusal::Refusal;
@@ -62,6 +61,7 @@ impl Lifter<'_> {
             self.untaken.truncate(kept.3);
             self.walked.truncate(kept.4);
             self.sites.retain(|_, site| site.time < kept.0);
+            self.watched.retain(|watch| self.sites.contains_key(&watch.0));
             self.facts = facts;
             self.invariants.get_mut().clear();
             self.forget_guesses();
@@ -320,61 +320,5 @@ impl Lifter<'_> {
             self.writers.push(inst);
         }
         Ok(())
-    }
-
-    /// Moves a load or a division that may give a bound or an address into the run-time test. It
-    /// is sure to run, with the same result, so the test reads nothing that the original would not.
-    fn hoist(&mut self, inst: Inst, scope: usize) -> Option<Role> {
-        let (cx, func, data) = (self.cx, self.func, &self.func[inst]);
-        let is_load = data.opcode == Opcode::Load && data.is_simple_access();
-        let is_index =
-            cx.int_width(data.ty).is_some_and(|width| width >= 32) || cx.address_space(data.ty).is_some();
-        let qualifies = is_index
-            && (is_load || data.opcode.is_integer_division())
-            && func.operands(inst).iter().all(|&operand| self.is_invariant(operand))
-            && !self.is_invariant(inst.into())
-            && !(is_load && self.writers.iter().any(|&writer| self.scene.may_conflict(writer, inst)));
-        if !qualifies {
-            return None;
-        }
-        if let Some(earlier) = is_load.then(|| self.earlier_load(inst)).flatten() {
-            return Some(Role::Same(earlier.into()));
-        }
-        self.require_reached(scope).then_some(())?;
-        self.facts.hoisted.push(Hoisted { inst, after: self.facts.assumptions.len() });
-        Some(Role::Hoisted)
-    }
-
-    /// A hoisted load of the same bytes. Each loop reloads its pointers, but they are the same arrays.
-    fn earlier_load(&mut self, load: Inst) -> Option<Inst> {
-        let func = self.func;
-        let alike =
-            |earlier: &Inst| func[*earlier].opcode == Opcode::Load && func[*earlier].ty == func[load].ty;
-        let earlier: Vec<Inst> =
-            self.facts.hoisted.iter().map(|hoisted| hoisted.inst).filter(alike).collect();
-        let mut address = |load| {
-            let form = self
-                .form_in(func.operand(load, 0), &Domain::default())
-                .filter(|form| form.needs.is_empty())?;
-            Some((form.base, form.poly))
-        };
-        let own = Some(address(load)?);
-        earlier.into_iter().find(|&earlier| address(earlier) == own)
-    }
-
-    /// Makes sure that the first or the last iteration of the loops around `scope` reaches it.
-    fn require_reached(&mut self, scope: usize) -> bool {
-        let domain = self.domain(scope);
-        let may_stop_early =
-            domain.counters().any(|counter| !self.scene.has_one_exit(self.loops[counter.index()].source));
-        [true, false].into_iter().filter(|&first| first || !may_stop_early).any(|first| {
-            let at_corner = |constraint: &Poly| {
-                domain.spans.iter().rev().fold(constraint.clone(), |poly, span| {
-                    poly.replace(span.counter, if first { &span.first } else { &span.limit })
-                })
-            };
-            let claims: Vec<_> = domain.constraints.iter().map(at_corner).collect();
-            self.facts.require_all(&claims, &Domain::default())
-        })
     }
 }

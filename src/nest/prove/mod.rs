@@ -48,6 +48,7 @@ pub struct Prover<'a> {
     nest: &'a Nest,
     /// Takes it on trust that subscripts stay in their rows.
     trusts_subscripts: bool,
+    watches: Option<Needs>,
     verdicts: Memo<Ordering, Verdict>,
     domains: Memo<(usize, usize), Rc<Domain>>,
     overlaps: Memo<(AccessId, AccessId, Effort), Option<Rc<Overlap>>>,
@@ -56,12 +57,20 @@ pub struct Prover<'a> {
 impl<'a> Prover<'a> {
     pub fn new(scene: &'a Scene<'a>, nest: &'a Nest, trusts_subscripts: bool) -> Self {
         let (verdicts, domains, overlaps) = Default::default();
-        Self { scene, nest, trusts_subscripts, verdicts, domains, overlaps }
+        Self {
+            scene,
+            nest,
+            trusts_subscripts,
+            watches: Needs::of_watches(scene, nest),
+            verdicts,
+            domains,
+            overlaps,
+        }
     }
 
     /// What must be tested at run time for `schedule`, which may leave statements out, to be legal.
     pub fn prove(&self, schedule: &Schedule) -> Result<Needs, Refusal> {
-        let (located, mut needs) = (schedule.located(), Needs::default());
+        let (located, mut needs) = (schedule.located(), self.watches.clone().ok_or(Refusal::TooManyTests)?);
         for (index, later) in located.iter().enumerate() {
             for earlier in &located[..=index] {
                 if let Some(ordering) = Ordering::if_changed(self.nest, earlier, later) {

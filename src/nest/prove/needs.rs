@@ -48,6 +48,23 @@ impl Needs {
         pairs.any(|pair| pair == [first, second] || pair == [second, first])
     }
 
+    /// What the nest needs in any order: that its watched loads stay as they are.
+    pub(super) fn of_watches(scene: &Scene, nest: &Nest) -> Option<Self> {
+        let (mut needs, anywhere) = (Self::default(), Domain::default());
+        for watch in &nest.watches {
+            // The fields of one struct are tested together.
+            let alike = nest
+                .watches
+                .iter()
+                .filter(|other| (other.read.base, other.written) == (watch.read.base, watch.written));
+            let read =
+                needs.extent(scene, nest, watch.read.base, alike.map(|other| (&other.read, &anywhere)))?;
+            let written = needs.whole_extent(scene, nest, watch.written)?;
+            add_pair(&mut needs.extents, &(read, written));
+        }
+        Some(needs)
+    }
+
     pub(super) fn separate_bases(
         &mut self,
         scene: &Scene,
@@ -56,18 +73,17 @@ impl Needs {
         second: Value,
     ) -> Option<()> {
         if !self.separates(first, second) {
-            let [first, second] = [first, second].map(|base| {
-                let all = nest.statements.iter().flat_map(|statement| {
-                    statement
-                        .accesses
-                        .iter()
-                        .filter_map(|access| Some((access.place.as_ref()?, &*statement.domain)))
-                });
-                self.extent(scene, nest, base, all.filter(|entry| entry.0.base == base))
-            });
+            let [first, second] = [first, second].map(|base| self.whole_extent(scene, nest, base));
             self.bases.push((first?, second?));
         }
         Some(())
+    }
+
+    fn whole_extent(&mut self, scene: &Scene, nest: &Nest, base: Value) -> Option<Extent> {
+        let all = nest.statements.iter().flat_map(|statement| {
+            statement.accesses.iter().filter_map(|access| Some((access.place.as_ref()?, &*statement.domain)))
+        });
+        self.extent(scene, nest, base, all.filter(|entry| entry.0.base == base))
     }
 
     pub(super) fn separate_places(

@@ -40,7 +40,7 @@ impl Emitter<'_> {
             facts.assumptions[tested..hoisted.after].iter().for_each(|assumption| self.require(assumption));
             tested = hoisted.after;
             self.branch_on_pending();
-            let copy = self.copy_invariant(hoisted.inst, self.func[hoisted.inst]);
+            let copy = self.copy_invariant(hoisted.inst, speculated(self.cx, self.func[hoisted.inst]));
             self.invariants.insert(hoisted.inst, copy);
         }
         if !facts.hoisted.is_empty() {
