@@ -1,9 +1,11 @@
 //! Repairs SSA form for a variable that has several definitions.
 //!
 //! A query walks back from the use to the definitions, imagines a phi in every block that it meets,
-//! drops those whose entries agree, and builds the rest (Aycock and Horspool). It needs no dominator
-//! tree, so it can run in the middle of an edit, once the edges are final.
+//! drops those that merge only one value (Braun et al., 2013), and builds the rest. It needs no
+//! dominator tree, so it can run in the middle of an edit, once the edges are final.
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -49,7 +51,7 @@ impl SsaUpdater {
     pub fn value_at_start(&mut self, cx: &Context, func: &mut Function, block: Block) -> Value {
         if !self.at_start.contains_key(&block) {
             let (region, borders) = self.explore(func, block);
-            let mut joins = self.drop_trivial_phis(cx, func, &region);
+            let mut joins = self.drop_redundant_phis(cx, func, &region);
             if joins.len() > 1 {
                 joins = postorder(func, &region, borders)
                     .filter(|&block| self.at_start[&block] == block.into())
@@ -117,26 +119,61 @@ impl SsaUpdater {
     }
 
     /// Returns the blocks that keep their phi.
-    fn drop_trivial_phis(&mut self, cx: &Context, func: &Function, region: &[Block]) -> Vec<Block> {
-        let (mut remaining, ty) = (region.to_vec(), self.ty);
-        loop {
-            let before = remaining.len();
-            remaining.retain(|&block| {
-                let mut others = func
-                    .predecessors(block)
-                    .map(|source| self.resolve(source))
-                    .filter(|&value| value != block.into());
-                let first = others.next().unwrap_or_else(|| cx.poison(ty));
-                let is_needed = others.any(|value| value != first);
-                if !is_needed {
-                    self.at_start.insert(block, first);
-                }
-                is_needed
-            });
-            if remaining.len() == before {
-                return remaining;
+    fn drop_redundant_phis(&mut self, cx: &Context, func: &Function, region: &[Block]) -> Vec<Block> {
+        // Most go in one sweep. The rest are judged by whole cycles, as irreducible flow needs.
+        let mut joins = region.to_vec();
+        joins.retain(|&block| !self.drop_if_one_value(cx, func, &[block], |other| other == block));
+        let mut pending = self.cycles(func, &joins);
+        while let Some(cycle) = pending.pop() {
+            let members = FxHashSet::from_iter(cycle.iter().copied());
+            if !self.drop_if_one_value(cx, func, &cycle, |block| members.contains(&block)) {
+                let is_member = |value: Value| value.as_block().is_some_and(|block| members.contains(&block));
+                let mut inner = cycle;
+                inner.retain(|&block| func.predecessors(block).all(|source| is_member(self.resolve(source))));
+                pending.extend(self.cycles(func, &inner));
             }
         }
+        joins.retain(|&block| self.at_start[&block] == block.into());
+        joins
+    }
+
+    /// Drops the phis of `group` if they merge only each other and one more value. Says whether it did.
+    fn drop_if_one_value(
+        &mut self,
+        cx: &Context,
+        func: &Function,
+        group: &[Block],
+        is_member: impl Fn(Block) -> bool,
+    ) -> bool {
+        let ty = self.ty;
+        let entries =
+            group.iter().flat_map(|&block| func.predecessors(block)).map(|source| self.resolve(source));
+        let mut others = entries.filter(|value| !value.as_block().is_some_and(&is_member));
+        let first = others.next().unwrap_or_else(|| cx.poison(ty));
+        let is_redundant = others.all(|value| value == first);
+        if is_redundant {
+            self.at_start.extend(group.iter().map(|&block| (block, first)));
+        }
+        is_redundant
+    }
+
+    /// The strongly connected components of the phis of `blocks`, each before those that it reads.
+    fn cycles(&mut self, func: &Function, blocks: &[Block]) -> Vec<Vec<Block>> {
+        if blocks.len() < 2 {
+            return blocks.iter().map(|&block| vec![block]).collect();
+        }
+        let mut graph = DiGraph::<Block, ()>::new();
+        let nodes: FxHashMap<Value, _> =
+            blocks.iter().map(|&block| (block.into(), graph.add_node(block))).collect();
+        for &block in blocks {
+            for source in func.predecessors(block) {
+                graph.extend_with_edges(
+                    nodes.get(&self.resolve(source)).map(|&read| (nodes[&block.into()], read)),
+                );
+            }
+        }
+        let components = kosaraju_scc(&graph).into_iter().rev();
+        components.map(|component| component.into_iter().map(|node| graph[node]).collect()).collect()
     }
 
     fn build_phis(&mut self, func: &mut Function, region: &[Block], joins: &[Block]) {

@@ -50,7 +50,7 @@ fn instruction_size(cx: &Context, func: &Function, inst: Inst) -> u32 {
         Gep => is_addressing_mode(cx, func, inst),
         Call => match func.intrinsic(cx, inst) {
             Some(intrinsic) => is_marker(intrinsic),
-            None if func.callee(cx, inst).is_some() && !is_real_call(cx, func, inst) => false,
+            None if !has_target || func.callee(cx, inst).is_some() && !is_real_call(cx, func, inst) => false,
             None => return 1 + func.call_args(cx, inst).len() as u32,
         },
         _ => false,
