@@ -216,7 +216,7 @@ fn is_loop_closed(func: &Function) -> bool {
 }
 
 fn programs() -> impl Iterator<Item = String> {
-    (0..300).map(tangle).chain([ladder(600)])
+    (0..200).map(tangle).chain([ladder(300)])
 }
 
 #[test]

@@ -3,9 +3,8 @@
 use std::iter::successors;
 
 use cranelift_entity::EntitySet;
-use smallvec::SmallVec;
 
-use super::edges::erase_terminator;
+use super::edges::{distinct_successors, retain_phi_entries};
 use crate::ir::{Block, Builder, Context, Function, Inst, InstData, Opcode, Position, Type};
 
 /// Moves `first`, which is no phi or pad, and all that follows it to a new block. The old block
@@ -26,10 +25,7 @@ fn move_rest(func: &mut Function, first: Inst, to: Block) {
     for inst in moved {
         func.place(inst, Position::End(to));
     }
-    let mut targets: SmallVec<[Block; 4]> = func.successors(to).collect();
-    targets.sort_unstable();
-    targets.dedup();
-    for target in targets {
+    for target in distinct_successors(func, to) {
         func.replace_phi_predecessor(target, from, to);
     }
 }
@@ -64,7 +60,8 @@ pub fn fold_single_entry_phis(cx: &Context, func: &mut Function, block: Block) {
 /// Ends `block` in `unreachable` instead of its terminator.
 pub fn replace_with_unreachable(cx: &Context, func: &mut Function, block: Block) {
     let location = func[func.terminator(block)].location.expand();
-    erase_terminator(cx, func, block, None);
+    retain_phi_entries(func, block, []);
+    func.erase(cx, func.terminator(block));
     let data = InstData::new(Opcode::Unreachable, Type::VOID);
     Builder::new(cx, func, Position::End(block)).located_at(location).insert(data, &[]);
 }

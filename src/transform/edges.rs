@@ -1,6 +1,6 @@
 //! Splitting and removing edges, with the phis that depend on them.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::set_loop_id;
@@ -147,26 +147,34 @@ pub fn remove_incoming(func: &mut Function, block: Block, source: Block) {
     }
 }
 
-/// Erases the terminator of `block`, and the phi entries for its edges, but for one edge to `kept`.
-pub(super) fn erase_terminator(cx: &Context, func: &mut Function, block: Block, kept: Option<Block>) {
-    let mut seen = FxHashSet::default();
-    let targets: SmallVec<[Block; 4]> =
-        func.successors(block).filter(|&target| seen.insert(target)).collect();
-    for target in targets {
+/// Before the terminator of `block` is replaced: leaves the phis after it with entries for just the
+/// `remaining` edges.
+pub fn retain_phi_entries(func: &mut Function, block: Block, remaining: impl IntoIterator<Item = Block>) {
+    let mut counts = FxHashMap::<Block, usize>::default();
+    remaining.into_iter().for_each(|target| *counts.entry(target).or_default() += 1);
+    for target in distinct_successors(func, block) {
+        let kept = counts.get(&target).copied().unwrap_or(0);
         for phi in func.phi_list(target) {
-            for &entry in func.entries_from(phi, block).iter().skip(usize::from(kept == Some(target))).rev() {
+            for &entry in func.entries_from(phi, block).iter().skip(kept).rev() {
                 func.swap_remove_incoming(phi, entry);
             }
         }
     }
-    func.erase(cx, func.terminator(block));
+}
+
+pub(super) fn distinct_successors(func: &Function, block: Block) -> SmallVec<[Block; 4]> {
+    let mut targets: SmallVec<_> = func.successors(block).collect();
+    targets.sort_unstable();
+    targets.dedup();
+    targets
 }
 
 /// Replaces the terminator of `block` by a jump to `target`, one of its successors. The jump keeps
 /// the source location and the loop id.
 pub fn replace_with_jump(cx: &Context, func: &mut Function, block: Block, target: Block) -> Inst {
     let old = func.terminator(block);
-    erase_terminator(cx, func, block, Some(target));
+    retain_phi_entries(func, block, [target]);
+    func.erase(cx, old);
     let location = func[old].location.expand();
     let jump = Builder::new(cx, func, Position::End(block)).located_at(location).jump(target);
     set_loop_id(cx, func, block, cx.attachment(func[old].attachments, LOOP_KIND));
@@ -188,7 +196,7 @@ pub fn fold_constant_branch(cx: &Context, func: &mut Function, block: Block) -> 
 }
 
 /// Where a conditional `br` or a `switch` goes if its condition is `value`, an integer constant.
-pub fn target_for(cx: &Context, func: &Function, terminator: Inst, value: Value) -> Option<Block> {
+fn target_for(cx: &Context, func: &Function, terminator: Inst, value: Value) -> Option<Block> {
     cx.as_int(value)?;
     match (func[terminator].opcode, func.operands(terminator)) {
         (Opcode::Br, &[_, if_true, if_false]) => {

@@ -17,8 +17,8 @@ pub use blocks::{
 pub use clone::{ValueMap, clone_blocks, remap, renew_alias_scopes};
 pub use dead::{erase_if_dead, erase_with_operands};
 pub use edges::{
-    Phis, can_redirect, fold_constant_branch, remove_incoming, replace_with_jump, split_edge,
-    split_landing_pad, split_predecessors, target_for,
+    Phis, can_redirect, fold_constant_branch, remove_incoming, replace_with_jump, retain_phi_entries,
+    split_edge, split_landing_pad, split_predecessors,
 };
 pub use metadata::{branch_weights, set_branch_weights, set_loop_id};
 pub use ssa::SsaUpdater;

@@ -167,9 +167,9 @@ impl SsaUpdater {
             blocks.iter().map(|&block| (block.into(), graph.add_node(block))).collect();
         for &block in blocks {
             for source in func.predecessors(block) {
-                graph.extend_with_edges(
-                    nodes.get(&self.resolve(source)).map(|&read| (nodes[&block.into()], read)),
-                );
+                if let Some(&read) = nodes.get(&self.resolve(source)) {
+                    graph.add_edge(nodes[&block.into()], read, ());
+                }
             }
         }
         let components = kosaraju_scc(&graph).into_iter().rev();

@@ -43,7 +43,10 @@ impl Flow {
                 pending.extend(targets.map(|target| (target, Some(block))));
             }
         }
-        for block in func.blocks().filter(|&block| !dominators.is_reachable(block)) {
+        let mut unreachable: Vec<Block> =
+            func.blocks().filter(|&block| !dominators.is_reachable(block)).collect();
+        unreachable.sort_unstable();
+        for block in unreachable {
             func.successors(block).for_each(|target| arrivals[target].push(block));
         }
         Self { arrivals, ranks, frontiers: frontiers(func, dominators) }

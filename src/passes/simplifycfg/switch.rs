@@ -1,8 +1,7 @@
 //! Switches with cases that decide nothing.
 
-use rustc_hash::FxHashMap;
-
 use crate::ir::{Block, Builder, Context, Function, InstData, Opcode, Position, Predicate, Value};
+use crate::transform::retain_phi_entries;
 
 /// Drops the cases that go to the default or to a bare `unreachable`. One that is left with a single
 /// case becomes a `br`.
@@ -26,7 +25,7 @@ pub fn shrink(cx: &Context, func: &mut Function, block: Block) {
     if kept.len() > 1 && 2 * kept.len() == cases.len() {
         return;
     }
-    drop_phi_entries(func, block, kept.iter().map(|case| case.1).chain([default]));
+    retain_phi_entries(func, block, kept.iter().map(|case| case.1).chain([default]));
 
     let old = func[switch];
     let mut builder = Builder::new(cx, func, Position::Before(switch)).located_at(old.location.expand());
@@ -45,22 +44,4 @@ pub fn shrink(cx: &Context, func: &mut Function, block: Block) {
     let attachments = cx.with_attachment(old.attachments, "prof", None);
     builder.insert(InstData { opcode, attachments, ..old }, &operands);
     func.erase(cx, switch);
-}
-
-/// Leaves the phis after `block` with entries for just the `remaining` edges.
-fn drop_phi_entries(func: &mut Function, block: Block, remaining: impl Iterator<Item = Block>) {
-    let mut counts = FxHashMap::<Block, usize>::default();
-    remaining.for_each(|target| *counts.entry(target).or_default() += 1);
-    let mut targets = Vec::from_iter(func.successors(block));
-    targets.sort_unstable();
-    targets.dedup();
-    for target in targets {
-        for phi in func.phi_list(target) {
-            for &entry in
-                func.entries_from(phi, block)[counts.get(&target).copied().unwrap_or(0)..].iter().rev()
-            {
-                func.swap_remove_incoming(phi, entry);
-            }
-        }
-    }
 }

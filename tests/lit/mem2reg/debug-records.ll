@@ -40,9 +40,9 @@ join:
 !6 = !DILocation(line: 2, column: 7, scope: !3)
 !7 = !DILocation(line: 4, column: 5, scope: !3)
 ;.
-; CHECK: [[META0:![0-9]+]] = distinct !DICompileUnit(language: DW_LANG_C11, file: [[META1:![0-9]+]], emissionKind: FullDebug)
+; CHECK: [[META0:![0-9]+]] = distinct !DICompileUnit(language: DW_LANG_C11, file: [[META1:![0-9]+]], isOptimized: false, runtimeVersion: 0, emissionKind: FullDebug)
 ; CHECK: [[META1]] = !DIFile(filename: "f.c", directory: "")
-; CHECK: [[DBG3]] = distinct !DISubprogram(name: "f", file: [[META1]], line: 1, spFlags: DISPFlagDefinition, unit: [[META0]])
+; CHECK: [[DBG3]] = distinct !DISubprogram(name: "f", scope: null, file: [[META1]], line: 1, spFlags: DISPFlagDefinition, unit: [[META0]])
 ; CHECK: [[META4]] = !DILocalVariable(name: "x", scope: [[DBG3]], file: [[META1]], line: 2, type: [[META5:![0-9]+]])
 ; CHECK: [[META5]] = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
 ; CHECK: [[META6]] = !DILocation(line: 0, scope: [[DBG3]])
