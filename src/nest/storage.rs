@@ -23,6 +23,11 @@ pub struct Dimension {
     pub kind: Kind,
 }
 
+/// Whether a variable needs memory, rather than SSA values.
+pub fn is_array(layout: &Layout) -> bool {
+    layout.iter().any(|dimension| matches!(dimension.kind, Kind::Tiles(_)))
+}
+
 pub type Layout = SmallVec<[Dimension; 2]>;
 
 /// The layout of each variable.
@@ -32,7 +37,7 @@ pub fn layouts(cx: &Context, nest: &Nest, schedule: &Schedule) -> Result<Vec<Lay
         let uses = |at: &&Located| nest.statements[at.leaf.statement].uses_variable(variable);
         let layout =
             layout(nest.variables[variable].depth, &located.iter().filter(uses).collect::<Vec<_>>())?;
-        if layout.iter().any(|dimension| matches!(dimension.kind, Kind::Tiles(_))) {
+        if is_array(&layout) {
             let cell = cx.alloc_size(nest.variables[variable].ty)?;
             let size = layout
                 .iter()

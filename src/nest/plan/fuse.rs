@@ -54,21 +54,25 @@ impl Planner<'_> {
             self.prover.prove(&merged).is_ok_and(|needs| needs.size() == 0 && needs.reassociated.is_empty());
         let pays = || {
             let in_the_end = self.fused(&apart, pair, &alignment, false).schedule;
-            self.relative_cost(&in_the_end, &apart).is_ok_and(|ratio| ratio <= self.fusion_limit())
+            self.relative_cost(&in_the_end, &apart).is_ok_and(|ratio| ratio <= self.fusion_limit(false))
         };
         merged.0[0].as_band().filter(|_| is_proved && pays()).cloned()
     }
 
-    fn fusion_limit(&self) -> f64 {
-        if self.policy.forced { f64::INFINITY } else { 1.0 + TOLERANCE - self.policy.least_gain / 2.0 }
+    /// Inside a shared loop the data is in the cache already, and peeling has a cost that the model
+    /// does not see, so more is asked of a fusion there.
+    fn fusion_limit(&self, is_inner: bool) -> f64 {
+        let gain = self.policy.least_gain / if is_inner { 1.0 } else { 2.0 };
+        if self.policy.forced { f64::INFINITY } else { 1.0 + TOLERANCE - gain }
     }
 
     fn fuse_children(&self, draft: &mut Draft, parent: &[usize]) {
         let mut first = 0;
         while first < draft.schedule.children(parent).len() {
             if draft.schedule.children(parent)[first].as_band().is_some() {
-                while let Some(fused) = self.fuse_with_next(draft, parent, first) {
-                    first = fused;
+                // What has moved up to make way may fuse with the result in its turn.
+                if self.fuse_with_next(draft, parent, first) {
+                    continue;
                 }
                 self.fuse_children(draft, &[parent, &[first]].concat());
             }
@@ -76,8 +80,8 @@ impl Planner<'_> {
         }
     }
 
-    /// Where the fused loop is, if the one at `first` found a partner.
-    fn fuse_with_next(&self, draft: &mut Draft, parent: &[usize], first: usize) -> Option<usize> {
+    /// Whether the loop at `first` found a partner.
+    fn fuse_with_next(&self, draft: &mut Draft, parent: &[usize], first: usize) -> bool {
         let siblings = draft.schedule.children(parent);
         let partners = (first + 1..siblings.len()).filter(|&second| siblings[second].as_band().is_some());
         let mut missed = None;
@@ -92,11 +96,11 @@ impl Planner<'_> {
                 &part,
                 Pair { parent: &inner_parent, first: first - offset, second: second - offset },
             ) {
-                Ok((fused, place)) => {
+                Ok(fused) => {
                     draft.schedule.0.splice(window, fused.schedule.0);
                     draft.decisions.extend(fused.decisions);
                     draft.is_forced |= self.policy.forced;
-                    return Some(place + offset);
+                    return true;
                 }
                 Err(refusal) => {
                     let bands = [first, second]
@@ -106,10 +110,10 @@ impl Planner<'_> {
             }
         }
         draft.decisions.extend(missed);
-        None
+        false
     }
 
-    fn fuse_pair(&self, schedule: &Schedule, pair: Pair) -> Result<(Candidate, usize), Refusal> {
+    fn fuse_pair(&self, schedule: &Schedule, pair: Pair) -> Result<Candidate, Refusal> {
         let [first, second] = pair.bands(schedule);
         if !self.permits(first, Fusion) || !self.permits(second, Fusion) {
             return Err(Refusal::Disabled);
@@ -138,7 +142,7 @@ impl Planner<'_> {
                     .map(|in_strips| self.fused(&adjacent, pair, &alignment, in_strips)),
             );
         }
-        Ok((self.choose(schedule, candidates, self.fusion_limit())?, pair.first))
+        self.choose(schedule, candidates, self.fusion_limit(!pair.parent.is_empty()))
     }
 
     fn is_idle(&self, band: &Band) -> bool {
@@ -173,6 +177,12 @@ impl Planner<'_> {
     fn legal_alignments(&self, schedule: &Schedule, pair: Pair) -> Result<Vec<Alignment>, Refusal> {
         let [(first_start, first_end), (second_start, second_end)] =
             pair.bands(schedule).map(|band| self.ends_of(band));
+        // The two triangles of a square have no iterations to share.
+        let slide_alike =
+            (&first_start - &second_start).is_invariant() || (&first_end - &second_end).is_invariant();
+        if !slide_alike && !self.policy.forced {
+            return Err(Refusal::Unprofitable);
+        }
         let (mut legal, mut refusal) = (Vec::new(), None);
         let by_start = Some(&first_start - &second_start).filter(Poly::is_invariant);
         let is_near = by_start.as_ref().is_none_or(|shift| {

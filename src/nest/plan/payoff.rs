@@ -7,12 +7,15 @@ use crate::nest::poly::Poly;
 use crate::nest::refusal::Refusal;
 use crate::nest::schedule::{Kind, Located, Schedule};
 
+/// Below this trip count the model's overheads are too rough to trust, and nothing is changed.
+const LEAST_SIZE: f64 = 8.0;
 /// The trip counts at which a plan is compared with the original, to place its threshold.
-const TRIAL_SIZES: [f64; 9] = [2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 256.0, 4096.0, 65536.0];
+const TRIAL_SIZES: [f64; 6] = [LEAST_SIZE, 16.0, 32.0, 64.0, 256.0, 4096.0];
 /// What a run-time test costs at least, and for each comparison.
 const TEST_CYCLES: (f64, f64) = (10.0, 2.0);
-/// A loop that has been made innermost must be this long to fill a vector or two.
-const SHORTEST_INNER_LOOP: i128 = 8;
+/// How long the innermost loop must be: if it is newly so, enough to fill a vector or two.
+const SHORTEST_NEW_INNER_LOOP: i128 = 8;
+const SHORTEST_INNER_LOOP: i128 = 4;
 
 impl Planner<'_> {
     /// The conditions under which the draft is worth running in place of the original.
@@ -40,13 +43,11 @@ impl Planner<'_> {
             .decisions
             .iter()
             .all(|it| it.outcome.is_err() || it.transformation == Transformation::Fusion);
-        let break_even = (0..TRIAL_SIZES.len()).rfind(loses).map(|trial| 2.0 * TRIAL_SIZES[trial]);
-        // Losing a few cycles on a handful of iterations is not worth a second copy of the loops.
-        let Some(size) = break_even
-            .filter(|&size| nest.facts.may_assume && (comparisons > 0 || !only_fuses || size > 64.0))
-        else {
+        let size = (0..TRIAL_SIZES.len()).rfind(loses).map_or(LEAST_SIZE, |trial| 2.0 * TRIAL_SIZES[trial]);
+        // Plain fusion loses a few cycles at most, which is not worth a second copy of the loops.
+        if !nest.facts.may_assume || (only_fuses && comparisons == 0 && size <= 64.0) {
             return Ok(Vec::new());
-        };
+        }
         let located = draft.schedule.located();
         let deepest =
             located.iter().max_by_key(|at| at.leaf.placements.len()).expect("a nest has a statement");
@@ -64,13 +65,16 @@ fn most_trips<'a>(nest: &'a Nest, at: &Located) -> impl Iterator<Item = Option<P
     domain.counters().map(|counter| domain.upper_bound(&nest.counted(counter).trip_count(), &mut Vec::new()))
 }
 
+/// One comparison, which sends most small cases away before anything else is computed.
 fn inner_loop_threshold(nest: &Nest, at: &Located) -> Option<Poly> {
     let innermost = at.bands.iter().rfind(|band| band.kind == Kind::Points)?;
-    let level = at.leaf.level_of(innermost.axis).filter(|level| level + 1 < at.leaf.placements.len())?;
+    let level = at.leaf.level_of(innermost.axis).filter(|_| at.leaf.placements.len() > 1)?;
+    let shortest =
+        if level + 1 < at.leaf.placements.len() { SHORTEST_NEW_INNER_LOOP } else { SHORTEST_INNER_LOOP };
     most_trips(nest, at)
         .nth(level)?
         .filter(|trips| trips.as_constant().is_none())
-        .map(|trips| trips - SHORTEST_INNER_LOOP)
+        .map(|trips| trips - shortest)
 }
 
 /// There must be as many instances as if each loop of unknown length made `size` trips. Constants

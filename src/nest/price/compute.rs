@@ -152,6 +152,10 @@ impl<'a> Pricing<'a> {
         }
         self.count_accesses(axis, members, lanes, &mut tally);
         self.count_temporaries(axis, members, &mut tally);
+        // Nothing aligns the vectors, and one that straddles two lines takes two accesses.
+        let straddling = 1.0 + (self.model.target.vector_bytes / self.model.target.line_bytes).min(1.0);
+        tally.vector.loads *= straddling;
+        tally.vector.stores *= straddling;
         let spills = (tally.registers + 4.0 - self.model.target.vector_registers).max(0.0)
             + (tally.addresses - ADDRESS_REGISTERS).max(0.0);
         for ports in [&mut tally.scalar, &mut tally.vector] {
@@ -218,9 +222,12 @@ impl<'a> Pricing<'a> {
         {
             let is_repeat =
                 earlier.iter().any(|other| other.is_at(stream) && (other.writes || !stream.writes));
+            // LLVM keeps the last value stored in a register, if the address is simple.
+            let forwarded = if stream.strides.len() == 1 { 1.0 } else { 0.0 };
             let stalls = |other: &&Stream| {
                 other.writes
-                    && lag(other, stream, axis).is_some_and(|lag| lag > 1.0 && lag < FORWARDING_ITERATIONS)
+                    && lag(other, stream, axis)
+                        .is_some_and(|lag| lag > forwarded && lag < FORWARDING_ITERATIONS)
             };
             tally.stays_scalar |= !stream.writes && earlier.iter().any(stalls);
             let count = member.distinct(|along| stream.stride(along).is_some());

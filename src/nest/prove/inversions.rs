@@ -101,7 +101,7 @@ impl Relation {
 
 /// The ways for the first of `lags` that decides to have this sign. Where tiles begin is left
 /// open: two values less than a tile apart may be in one tile or in two.
-fn lexicographic(lags: &[(Poly, u32)], sign: i128, includes_ties: bool) -> Vec<Relation> {
+pub(super) fn lexicographic(lags: &[(Poly, u32)], sign: i128, includes_ties: bool) -> Vec<Relation> {
     let (mut ways, mut tied) = (Vec::new(), Relation::default());
     for (lag, width) in lags {
         let mut decided = tied.clone();

@@ -5,6 +5,7 @@
 //! conflict: through a variable, through memory, or by both having ordered effects. Only `Empty`
 //! from the integer test counts as no conflict.
 
+mod destination;
 mod directions;
 mod inversions;
 mod needs;

@@ -1,9 +1,10 @@
-//! The variables of the new code: SSA values, or arrays on the stack where they are expanded.
+//! The variables of the new code: SSA values or, where they are expanded, their destinations or
+//! arrays on the stack.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::code::Instance;
+use super::code::{Instance, in_new_loops};
 use super::emitter::Emitter;
 use crate::ir::{Align, Block, Builder, Inst, Position, TypeData, Value};
 use crate::nest::poly::Poly;
@@ -34,9 +35,8 @@ struct Scalar {
 impl Emitter<'_> {
     pub fn read(&mut self, variable: usize, instance: Option<&Instance>) -> Value {
         let (ty, block) = (self.nest.variables[variable].ty, self.block);
-        if let Some(address) = self.element(variable, instance) {
-            let align = self.cx.abi_align(ty);
-            return self.builder().load(ty, address, align).into();
+        if let Some(load) = instance.and_then(|instance| self.access(variable, instance, None)) {
+            return load.into();
         }
         if let Some(&(_, value)) =
             self.scalar(variable, instance).latest.last().filter(|entry| entry.0 == block)
@@ -50,23 +50,41 @@ impl Emitter<'_> {
     }
 
     pub fn write(&mut self, variable: usize, instance: Option<&Instance>, value: Value) {
-        let (align, block) = (self.cx.abi_align(self.nest.variables[variable].ty), self.block);
-        match self.element(variable, instance) {
-            Some(address) => drop(self.builder().store(value, address, align)),
-            None => self.scalar(variable, instance).latest.push((block, value)),
+        if instance.and_then(|instance| self.access(variable, instance, Some(value))).is_none() {
+            let block = self.block;
+            self.scalar(variable, instance).latest.push((block, value));
         }
     }
 
+    /// Loads a variable that is in memory, or stores a value to it.
+    fn access(&mut self, variable: usize, instance: &Instance, stored: Option<Value>) -> Option<Inst> {
+        let (cx, nest, ty) = (self.cx, self.nest, self.nest.variables[variable].ty);
+        let emit = |emitter: &mut Self, address, align| match stored {
+            Some(value) => emitter.builder().store(value, address, align),
+            None => emitter.builder().load(ty, address, align),
+        };
+        let Some((statement, index)) = self.blueprint.destinations[variable] else {
+            let address = self.element(variable, instance)?;
+            let access = emit(self, address, cx.abi_align(ty));
+            self.set_apart_from_program(access);
+            return Some(access);
+        };
+        let store = nest.statements[statement].accesses[index].inst;
+        let (place, model) = (&nest.places[&store], self.func[store]);
+        let base = self.invariant(place.base);
+        let address =
+            self.address(base, &in_new_loops(nest, Some(instance), &place.offset), ty, place.in_bounds);
+        let access = emit(self, address, model.memory_access()?.align);
+        self.func.data_mut(access).attachments =
+            cx.filter_attachments(model.attachments, |kind| kind == b"tbaa");
+        let class = instance.classes.get(nest.statements[instance.statement].accesses.len() + variable);
+        self.add_scopes(access, place.base, class.copied().flatten());
+        Some(access)
+    }
+
     fn cell(&self, variable: usize, instance: Option<&Instance>) -> Cell {
-        let layout = self.blueprint.layouts[variable].iter();
-        (
-            variable,
-            layout
-                .filter_map(|dimension| {
-                    Some(instance?.in_jam[dimension.level]).filter(|_| matches!(dimension.kind, Kind::Jam(_)))
-                })
-                .collect(),
-        )
+        let jammed = self.blueprint.layouts[variable].iter().filter(|it| matches!(it.kind, Kind::Jam(_)));
+        (variable, jammed.filter_map(|dimension| Some(instance?.in_jam[dimension.level])).collect())
     }
 
     fn scalar(&mut self, variable: usize, instance: Option<&Instance>) -> &mut Scalar {
@@ -79,16 +97,16 @@ impl Emitter<'_> {
     }
 
     /// Where the variable is, if it is an array.
-    fn element(&mut self, variable: usize, instance: Option<&Instance>) -> Option<Value> {
+    fn element(&mut self, variable: usize, instance: &Instance) -> Option<Value> {
         let (cx, ty) = (self.cx, self.nest.variables[variable].ty);
         let (mut index, mut len) = (Poly::ZERO, None);
         for dimension in &self.blueprint.layouts[variable] {
             if let Kind::Tiles(size) = dimension.kind {
-                index = index * i128::from(size) + &instance?.in_tile[dimension.level];
+                index = index * i128::from(size) + &instance.in_tile[dimension.level];
                 len = Some(len.unwrap_or(1) * u64::from(size));
             }
         }
-        let (len, size, cell) = (len?, cx.alloc_size(ty)?, self.cell(variable, instance));
+        let (len, size, cell) = (len?, cx.alloc_size(ty)?, self.cell(variable, Some(instance)));
         let array = *self.cells.arrays.entry(cell).or_insert_with(|| {
             let array =
                 cx.intern_type(TypeData::Array { len: len + PADDING_BYTES / size.max(1), element: ty });

@@ -3,7 +3,7 @@
 //! LLVM cannot tell two rows apart when their length is a variable, and would neither hoist,
 //! forward nor vectorise across them. The prover can, and its answers become alias scopes.
 
-use super::code::{Body, Code, Instance};
+use super::code::{Body, Code, Instance, in_new_loops};
 use crate::ir::Value;
 use crate::nest::domain::conjoin;
 use crate::nest::model::Nest;
@@ -25,6 +25,7 @@ struct Class {
 pub struct Classifier<'a> {
     pub nest: &'a Nest,
     pub prover: &'a Prover<'a>,
+    pub destinations: &'a [Option<AccessId>],
     /// What the answers rest on; `None` if the run-time test may not grow for their sake.
     pub conditions: Option<Vec<Poly>>,
 }
@@ -70,33 +71,35 @@ impl Classifier<'_> {
     /// Every instance in the body runs in every iteration, so any one stands for its class.
     fn classify(&self, instance: &Instance, classes: &mut Vec<Class>) -> Vec<Option<usize>> {
         let statement = &self.nest.statements[instance.statement];
-        let value_of = |var| {
-            statement
-                .domain
-                .counters()
-                .position(|counter| counter == var)
-                .map(|level| instance.counters[level].clone())
-        };
-        let class_of = |(index, access): (usize, &crate::nest::model::Access)| {
-            let place = self.nest.places.get(&access.inst)?;
-            let offset = place.offset.substitute(value_of);
-            let known = classes.iter().position(|class| {
-                (class.base, &class.offset, &class.size) == (place.base, &offset, &place.size)
-            });
+        let own = statement
+            .accesses
+            .iter()
+            .enumerate()
+            .map(|(index, access)| Some(((instance.statement, index), access.writes)));
+        let kept = self.destinations.iter().enumerate().map(|(variable, store)| {
+            Some((store.filter(|_| statement.uses_variable(variable))?, statement.writes_variable(variable)))
+        });
+        let class_of = |entry: Option<(AccessId, bool)>| {
+            let (access, writes) = entry?;
+            let place = self.nest.places.get(&self.prover.access(access).inst)?;
+            let (base, offset, size) =
+                (place.base, in_new_loops(self.nest, Some(instance), &place.offset), place.size.clone());
+            let known = classes
+                .iter()
+                .position(|class| (class.base, &class.offset, &class.size) == (base, &offset, &size));
             if known.is_none() && classes.len() < MAX_CLASSES {
-                let sample = ((instance.statement, index), instance.counters.clone());
                 classes.push(Class {
-                    base: place.base,
+                    base,
                     offset,
-                    size: place.size.clone(),
-                    writes: access.writes,
-                    sample,
+                    size,
+                    writes,
+                    sample: (access, instance.counters.clone()),
                 });
                 return Some(classes.len() - 1);
             }
-            known.inspect(|&class| classes[class].writes |= access.writes)
+            known.inspect(|&class| classes[class].writes |= writes)
         };
-        statement.accesses.iter().enumerate().map(class_of).collect()
+        own.chain(kept).map(class_of).collect()
     }
 
     fn are_apart(&mut self, one: &Class, other: &Class, var: Var) -> bool {

@@ -55,7 +55,7 @@ pub struct Instance {
     /// For each of those, where in its tile and in its jam this instance is.
     pub in_tile: Vec<Poly>,
     pub in_jam: SmallVec<[u32; 8]>,
-    /// For each of the statement's accesses, its class in [`Body::apart`].
+    /// The class in [`Body::apart`] of each of the statement's accesses, and then of each variable.
     pub classes: Vec<Option<usize>>,
 }
 

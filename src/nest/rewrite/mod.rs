@@ -24,10 +24,10 @@ use super::interval::Interval;
 use super::lift::Scene;
 use super::model::Nest;
 use super::poly::Poly;
-use super::prove::{Needs, Prover};
+use super::prove::{AccessId, Needs, Prover};
 use super::refusal::Refusal;
 use super::schedule::Schedule;
-use super::storage::{Layout, layouts};
+use super::storage::{Layout, is_array, layouts};
 use crate::analysis::loop_metadata::loop_id;
 use crate::ir::{Block, Md};
 
@@ -47,6 +47,8 @@ pub struct Blueprint {
     /// Each must be at least zero for the new loops to be worth running.
     pub thresholds: Vec<Poly>,
     layouts: Vec<Layout>,
+    /// For each variable that is kept in its destination, the store to that.
+    destinations: Vec<Option<AccessId>>,
     code: Vec<Code>,
     /// The latch and the id of each of the old loops.
     old_loops: Vec<(Block, Option<Md>)>,
@@ -67,8 +69,21 @@ impl Blueprint {
         needs.conditions.iter().for_each(|condition| facts.assume(condition.clone()));
         bound_parameters(&mut facts, nest, &code)?;
 
+        // A destination spares the stack, but is not worth a longer test.
+        let is_free = |extra: &Needs| {
+            extra.extents.iter().all(|pair| needs.extents.contains(pair))
+                && extra.bases.iter().all(|pair| needs.separates(pair.0.base, pair.1.base))
+                && extra.conditions.iter().all(|condition| facts.implies(&[], condition))
+        };
+        let destination = |(variable, layout)| {
+            is_array(layout).then(|| prover.destination(variable))?.filter(|found| is_free(&found.1))
+        };
+        let destinations: Vec<_> =
+            layouts.iter().enumerate().map(|entry| destination(entry).map(|found| found.0)).collect();
+
         let is_tested = !facts.assumptions.is_empty() || needs.size() > 0 || !thresholds.is_empty();
-        let mut classifier = Classifier { nest, prover, conditions: is_tested.then(Vec::new) };
+        let mut classifier =
+            Classifier { nest, prover, destinations: &destinations, conditions: is_tested.then(Vec::new) };
         classifier.visit(&mut code);
         classifier.conditions.into_iter().flatten().for_each(|condition| facts.assume(condition));
 
@@ -81,7 +96,7 @@ impl Blueprint {
                 .map(move |latch| (latch, loop_id(scene.cx, scene.func, &scene.loops, lp)))
         };
         let old_loops = old.flat_map(latches).filter(|entry| blocks.contains(&entry.0)).collect();
-        Ok(Self { facts, needs, thresholds, layouts, code, old_loops })
+        Ok(Self { facts, needs, thresholds, layouts, destinations, code, old_loops })
     }
 
     /// Whether the old loops stay, as the fallback of a run-time test.

@@ -3,8 +3,10 @@
 //! Each scope is declared where it starts to hold, so that it stays true inside outer loops and
 //! after inlining.
 
+use super::Blueprint;
 use super::emitter::Emitter;
 use crate::ir::{Attachments, AttrList, ConstKind, GlobalData, Inst, Md, MdOperand, Type, Value};
+use crate::nest::storage::is_array;
 
 /// An access's own scope, and the scopes of those that it never meets.
 #[derive(Clone)]
@@ -15,6 +17,8 @@ struct Membership {
 
 #[derive(Default)]
 pub(super) struct Scopes {
+    /// The scope of all the program's own accesses, if there are temporaries to tell from them.
+    program: Option<Md>,
     /// By base, for the whole region.
     arrays: Vec<(Value, Membership)>,
     /// By class, for the innermost loop that is being built.
@@ -23,7 +27,12 @@ pub(super) struct Scopes {
 
 impl Emitter<'_> {
     pub fn declare_array_scopes(&mut self) {
-        let needs = &self.blueprint.needs;
+        let (cx, Blueprint { needs, layouts, destinations, .. }) = (self.cx, self.blueprint);
+        // LLVM loses track of an `alloca` that has many uses.
+        let has_temporaries =
+            layouts.iter().zip(destinations).any(|(layout, store)| is_array(layout) && store.is_none());
+        self.scopes.program =
+            has_temporaries.then(|| cx.md_self_referential(&[MdOperand::Node(cx.md_self_referential(&[]))]));
         let mut bases = Vec::new();
         for base in needs.bases.iter().flat_map(|pair| [pair.0.base, pair.1.base]) {
             bases.extend((!bases.contains(&base)).then_some(base));
@@ -77,13 +86,20 @@ impl Emitter<'_> {
         })
     }
 
+    pub fn set_apart_from_program(&mut self, temporary: Inst) {
+        let list = self.scopes.program.map(|scope| self.cx.md_tuple(&[MdOperand::Node(scope)]));
+        self.func.data_mut(temporary).attachments =
+            self.cx.with_attachment(Attachments::NONE, "noalias", list);
+    }
+
     /// Puts the copy of an access to `base` into the scopes of its array and of its class.
     pub fn add_scopes(&mut self, copy: Inst, base: Value, class: Option<usize>) {
         let (cx, scopes) = (self.cx, &self.scopes);
         let of_array = scopes.arrays.iter().find(|entry| entry.0 == base).map(|entry| &entry.1);
         let memberships =
             of_array.into_iter().chain(class.and_then(|class| scopes.classes.get(class)?.as_ref()));
-        let own: Vec<Md> = memberships.clone().map(|membership| membership.own).collect();
+        let own: Vec<Md> =
+            memberships.clone().map(|membership| membership.own).chain(scopes.program).collect();
         let apart: Vec<Md> = memberships.flat_map(|membership| membership.apart.iter().copied()).collect();
         for (kind, added) in
             [("alias.scope", own), ("noalias", apart)].into_iter().filter(|entry| !entry.1.is_empty())

@@ -1,0 +1,62 @@
+//! Whether an expanded variable can be kept in the memory that it ends up in.
+//!
+//! In `s = 0; for k: s += ...; c[i][j] = s`, the cell `c[i][j]` is a home for `s` if it is sure to
+//! be stored to anyway, and nothing else in the nest looks at it.
+
+use super::inversions::lexicographic;
+use super::{AccessId, Needs, Prover, Relation, gap};
+use crate::nest::model::{Item, Statement};
+
+impl Prover<'_> {
+    /// The store that ends each life of `variable`, and what makes its cell free until then.
+    pub fn destination(&self, variable: usize) -> Option<(AccessId, Needs)> {
+        let statements = &self.nest.statements;
+        let users: Vec<usize> =
+            (0..statements.len()).filter(|&user| statements[user].uses_variable(variable)).collect();
+        let (first, last) = (*users.first()?, *users.last()?);
+        let store = (last, self.final_store(&statements[last], variable)?);
+        let covers = |user: &usize| {
+            statements[last]
+                .domain
+                .constraints
+                .iter()
+                .all(|own| statements[*user].domain.constraints.contains(own))
+        };
+        if !users.iter().all(covers) {
+            return None;
+        }
+
+        let gaps: Vec<_> = statements[last].domain.counters().map(|counter| (gap(counter), 1)).collect();
+        let in_other_iterations = [1, -1].map(|sign| lexicographic(&gaps, sign, false)).concat();
+        // The variable may start from the cell's old value.
+        let only_loads =
+            matches!(statements[first].items[..], [Item::Inst(load)] if self.nest.places.contains_key(&load));
+        let starts_it = |access: AccessId| access.0 == first && only_loads && !self.access(access).writes;
+        let mut needs = Needs::default();
+        for (other, _) in (0..statements.len())
+            .flat_map(|other| self.conflicting_accesses((other, last)))
+            .filter(|pair| pair.1 == store)
+        {
+            let ways = if other == store || starts_it(other) {
+                &in_other_iterations[..]
+            } else {
+                &[Relation::default()]
+            };
+            self.separate(other, store, ways, &mut needs).ok()?;
+        }
+        Some((store, needs))
+    }
+
+    /// The access with which `statement` ends, if that stores a value like the variable's, once in
+    /// each of its lives.
+    fn final_store(&self, statement: &Statement, variable: usize) -> Option<usize> {
+        let (&Item::Inst(store), data) = (statement.items.last()?, &self.nest.variables[variable]) else {
+            return None;
+        };
+        let fits = self.scene.func.accessed(self.scene.cx, store)?.1 == data.ty
+            && self.nest.is_invariant(self.nest.places.get(&store)?.base)
+            && statement.domain.depth() == data.depth
+            && !statement.writes_variable(variable);
+        statement.accesses.iter().position(|access| access.inst == store && access.writes).filter(|_| fits)
+    }
+}
