@@ -376,7 +376,17 @@ impl Lifter<'_> {
 
     /// How far `value` is past `phi`, when it comes from `phi` by additions.
     fn distance(&mut self, value: Value, phi: Inst, depth: u32, steps: u32) -> Option<Form> {
-        let (func, inst) = (self.func, self.resolve(value).as_inst()?);
+        let inst = self.resolve(value).as_inst()?;
+        if let Some(known) = self.distances.get(&(inst, phi, steps)) {
+            return known.clone();
+        }
+        let distance = self.derive_distance(inst, phi, depth, steps);
+        self.distances.insert((inst, phi, steps), distance.clone());
+        distance
+    }
+
+    fn derive_distance(&mut self, inst: Inst, phi: Inst, depth: u32, steps: u32) -> Option<Form> {
+        let func = self.func;
         if inst == phi {
             return Some(Form::constant(0));
         }

@@ -154,6 +154,8 @@ struct Lifter<'a> {
     /// Each hoisted load, with each writer that may change it.
     watched: Vec<(Inst, Inst)>,
     forms: FxHashMap<Value, Option<Form>>,
+    /// How far a value is past a phi, by so many steps at most.
+    distances: FxHashMap<(Inst, Inst, u32), Option<Form>>,
     invariants: RefCell<FxHashMap<Inst, bool>>,
 }
 
@@ -179,6 +181,7 @@ impl<'a> Lifter<'a> {
             may_watch: false,
             watched: Vec::new(),
             forms: FxHashMap::default(),
+            distances: FxHashMap::default(),
             invariants: RefCell::default(),
         };
         lifter.learn_known_conditions();
@@ -238,6 +241,7 @@ impl<'a> Lifter<'a> {
     /// What was worked out for code that the walk had not reached yet may be too weak now.
     fn forget_guesses(&mut self) {
         self.forms.clear();
+        self.distances.clear();
         self.invariants.get_mut().retain(|_, invariant| *invariant);
     }
 }
