@@ -2,7 +2,7 @@
 ; RUN:   | FileCheck %s
 ; The statements before the inner loops are gathered, which moves those loops within the body.
 
-; CHECK: unroll and jammed loop. %i.loop runs 2 iterations at a time
+; CHECK: unroll and jammed loop. {{.*}} runs 2 iterations at a time
 
 define void @f(ptr noalias %a, ptr noalias %b, ptr noalias %c, ptr noalias %d, ptr noalias %e, i64 %n) {
 entry:

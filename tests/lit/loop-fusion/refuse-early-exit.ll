@@ -1,0 +1,48 @@
+; RUN: opt -disable-output -passes='loop-fusion<force>' -pass-remarks=. -pass-remarks-missed=. %s 2>&1 \
+; RUN:   | FileCheck %s
+; The first loop stops at a value in memory.
+
+; CHECK: Loop has unknown trip count. {{.*}} may leave the loop early
+; CHECK-NOT: Loops fused
+
+define void @f(ptr noalias %a, ptr noalias %b, i64 %n) {
+entry:
+  br label %i.loop
+
+i.loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %i.latch ]
+  %i.more = icmp slt i64 %i, %n
+  br i1 %i.more, label %i.body, label %i.done
+
+i.body:
+  %a.at = getelementptr inbounds i64, ptr %a, i64 %i
+  %y = load i64, ptr %a.at
+  %zero = icmp eq i64 %y, 0
+  br i1 %zero, label %stop, label %i.latch
+
+i.latch:
+  %i.next = add nsw i64 %i, 1
+  br label %i.loop
+
+i.done:
+  br label %j.loop
+
+j.loop:
+  %j = phi i64 [ 0, %i.done ], [ %j.next, %j.body ]
+  %j.more = icmp slt i64 %j, %n
+  br i1 %j.more, label %j.body, label %j.done
+
+j.body:
+  %a.at2 = getelementptr inbounds i64, ptr %a, i64 %j
+  %x = load i64, ptr %a.at2
+  %b.at = getelementptr inbounds i64, ptr %b, i64 %j
+  store i64 %x, ptr %b.at
+  %j.next = add nsw i64 %j, 1
+  br label %j.loop
+
+j.done:
+  br label %stop
+
+stop:
+  ret void
+}

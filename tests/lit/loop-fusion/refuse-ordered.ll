@@ -1,0 +1,37 @@
+; RUN: opt -disable-output -passes='loop-fusion<force>' -pass-remarks=. -pass-remarks-missed=. %s 2>&1 \
+; RUN:   | FileCheck %s
+; Volatile loads keep their order.
+
+; CHECK: Dependencies prevent fusion. {{.*}}have effects whose order shows
+; CHECK-NOT: Loops fused
+
+define void @f(ptr noalias %a, ptr noalias %b, i64 %n) {
+entry:
+  br label %i.loop
+
+i.loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %i.body ]
+  %i.more = icmp slt i64 %i, %n
+  br i1 %i.more, label %i.body, label %i.done
+
+i.body:
+  %x = load volatile i64, ptr %a
+  %i.next = add nsw i64 %i, 1
+  br label %i.loop
+
+i.done:
+  br label %j.loop
+
+j.loop:
+  %j = phi i64 [ 0, %i.done ], [ %j.next, %j.body ]
+  %j.more = icmp slt i64 %j, %n
+  br i1 %j.more, label %j.body, label %j.done
+
+j.body:
+  %y = load volatile i64, ptr %b
+  %j.next = add nsw i64 %j, 1
+  br label %j.loop
+
+j.done:
+  ret void
+}

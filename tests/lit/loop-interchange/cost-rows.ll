@@ -1,0 +1,42 @@
+; RUN: opt -disable-output -passes='loop-interchange' -pass-remarks=. -pass-remarks-missed=. %s 2>&1 \
+; RUN:   | FileCheck %s
+; RUN: opt -disable-output -passes='loop-interchange' -loop-interchange-profitabilities=ignore -verify-equiv -pass-remarks=. %s 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=IGNORED
+; A good order is kept, unless the cost is to be ignored.
+
+; CHECK: not considered to improve cache locality
+; IGNORED: %i.loop now runs inside %j.loop
+
+define void @f(ptr noalias %a, i64 %n) {
+entry:
+  br label %i.loop
+
+i.loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %j.done ]
+  %i.more = icmp slt i64 %i, %n
+  br i1 %i.more, label %i.body, label %i.done
+
+i.body:
+  br label %j.loop
+
+j.loop:
+  %j = phi i64 [ 0, %i.body ], [ %j.next, %j.body ]
+  %j.more = icmp slt i64 %j, 64
+  br i1 %j.more, label %j.body, label %j.done
+
+j.body:
+  %a.at = getelementptr inbounds [64 x i64], ptr %a, i64 %i, i64 %j
+  %x = load i64, ptr %a.at
+  %y = add i64 %x, %j
+  %a.at2 = getelementptr inbounds [64 x i64], ptr %a, i64 %i, i64 %j
+  store i64 %y, ptr %a.at2
+  %j.next = add nsw i64 %j, 1
+  br label %j.loop
+
+j.done:
+  %i.next = add nsw i64 %i, 1
+  br label %i.loop
+
+i.done:
+  ret void
+}
