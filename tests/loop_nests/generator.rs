@@ -122,7 +122,7 @@ impl Writer {
         self.counted_loop(&header, |this| {
             let is_imperfect = level + 1 < depth && this.random.one_in(4);
             if is_imperfect {
-                this.statement();
+                (0..this.random.between(1, 2)).for_each(|_| this.statement());
             }
             match level + 1 < depth && this.random.one_in(6) {
                 true => this.siblings(depth - level - 1),
@@ -169,6 +169,10 @@ impl Writer {
             let enters = self.value(format!("icmp slt {ty} {low}, {high}"));
             self.line(format!("br i1 {enters}, label %{id}.pre, label %{id}.exit"));
             self.start(&format!("{id}.pre"));
+            // Whatever moves above the guard has to pass this.
+            if self.is_mischievous() {
+                self.statement();
+            }
         }
         let preheader = self.block.clone();
         self.line(format!("br label %{id}"));
@@ -205,10 +209,14 @@ impl Writer {
                 );
                 let old = self.load(slot);
                 let new = self.arithmetic(operator, &value, &old);
-                self.store(&new, slot);
+                if self.is_mischievous() {
+                    self.keep_greater(&new, &old, slot)
+                } else {
+                    self.store(&new, slot)
+                }
             }
             2 if self.is_mischievous() => self.store(&value, "%other"),
-            3 => self.conditional(&value),
+            3 => self.if_greater(&value, &self.constant(4), Self::statement),
             _ => {
                 let address = self.address(true);
                 self.store(&value, &address);
@@ -216,13 +224,18 @@ impl Writer {
         }
     }
 
-    fn conditional(&mut self, value: &str) {
-        let (id, bound) = (self.name("if"), self.constant(4));
+    /// Looks like a maximum, but both sides come from the old value.
+    fn keep_greater(&mut self, new: &str, old: &str, slot: &str) {
+        self.if_greater(new, old, |this| this.store(new, slot));
+    }
+
+    fn if_greater(&mut self, value: &str, bound: &str, body: impl FnOnce(&mut Self)) {
+        let id = self.name("if");
         let test = if self.element == "double" { "fcmp ogt" } else { "icmp sgt" };
         let holds = self.value(format!("{test} {} {value}, {bound}", self.element));
         self.line(format!("br i1 {holds}, label %{id}, label %{id}.end"));
         self.start(&id);
-        self.statement();
+        body(self);
         self.line(format!("br label %{id}.end"));
         self.start(&format!("{id}.end"));
     }

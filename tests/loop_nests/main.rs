@@ -3,6 +3,7 @@
 //! `RUSTOPT_NESTS=5000` tries more nests, and `RUSTOPT_NESTS=5000:123` starts from another seed.
 
 mod generator;
+mod traps;
 
 use std::env;
 use std::ops::Range;
@@ -31,6 +32,7 @@ table! {
     licm: "licm", 70;
     clean_up: "loop-rotate,licm,early-cse,instsimplify,simplifycfg,dce", 90;
     fusion: "loop-fusion<force>", 30;
+    spliced_fusion: "loop-rotate,loop-fusion<force;no-versioning>", 40;
     interchange: "loop-interchange<force>", 30;
     distribute: "loop-distribute<force>", 30;
     unroll_and_jam: "loop-unroll-and-jam<force;factor=2>", 30;
