@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::Motion;
 use crate::analysis::alias::{Footprint, Horizon};
 use crate::analysis::effects::{Effects, ModRef};
-use crate::ir::{Block, Context, Function, Inst};
+use crate::ir::{Block, Context, Function, Inst, Opcode};
 
 /// The alias queries that a loop may make: enough to compare every pair of some hundreds of accesses.
 const BASE_BUDGET: usize = 250_000;
@@ -17,6 +17,8 @@ pub struct Accesses {
     pub all: Vec<(Inst, Footprint)>,
     /// Indices into `all`.
     writers: Vec<usize>,
+    /// How many of the `writers`, which come first, are not stores.
+    opaque_writers: usize,
     /// Those of all its instructions together.
     pub effects: Effects,
     budget: Cell<usize>,
@@ -24,8 +26,13 @@ pub struct Accesses {
 
 impl Accesses {
     pub fn new(cx: &Context, func: &Function, blocks: &[Block]) -> Self {
-        let mut accesses =
-            Self { all: Vec::new(), writers: Vec::new(), effects: Effects::empty(), budget: 0.into() };
+        let mut accesses = Self {
+            all: Vec::new(),
+            writers: Vec::new(),
+            opaque_writers: 0,
+            effects: Effects::empty(),
+            budget: 0.into(),
+        };
         accesses.refresh(cx, func, blocks);
         accesses.budget.set(BASE_BUDGET + (accesses.all.len() + blocks.len()) * BUDGET_PER_ITEM);
         accesses
@@ -45,6 +52,14 @@ impl Accesses {
                 self.all.push((inst, Footprint::of(cx, func, inst)));
             }
         }
+        let is_store = |&index: &usize| func[self.all[index].0].opcode == Opcode::Store;
+        self.writers.sort_by_key(is_store);
+        self.opaque_writers = self.writers.partition_point(|index| !is_store(index));
+    }
+
+    /// The calls, fences and the like that may write.
+    pub fn opaque_writers(&self) -> impl Iterator<Item = &(Inst, Footprint)> {
+        self.writers[..self.opaque_writers].iter().map(|&index| &self.all[index])
     }
 
     /// Takes `cost` from the budget, and says whether there was that much.

@@ -112,27 +112,29 @@ impl Motion<'_> {
         let (cx, func) = (self.cx, &*self.func);
         let ((pointer, ty), location) = (func.accessed(cx, store)?, Location::of(cx, func, store)?);
         let ordering = |inst: Inst| func[inst].memory_access().map(|access| (access.ordering, access.scope));
-        let is_member = |inst: Inst| {
-            self.is_candidate(inst)
+        let is_same_place = |at: &Location| {
+            at.pointer == pointer
+                || (at.size == location.size
+                    && self.aliases.alias_within(func, at, &location, Horizon::Loop(self.lp)) == Alias::Must)
+        };
+        let is_member = |&&(inst, ref footprint): &&(Inst, Footprint)| {
+            footprint.located.first().is_some_and(|entry| is_same_place(&entry.0))
+                && self.is_candidate(inst)
                 && ordering(inst) == ordering(store)
                 && func.accessed(cx, inst).is_some_and(|accessed| accessed.1 == ty)
-                && Location::of(cx, func, inst).is_some_and(|at| {
-                    at.pointer == pointer
-                        || self.aliases.alias_within(func, &at, &location, Horizon::Loop(self.lp))
-                            == Alias::Must
-                })
         };
+        // Most often a call rules the location out, which is quick to see.
+        self.is_read_by(self.accesses.opaque_writers(), location)?;
         self.accesses.spend(self.accesses.all.len()).then_some(())?;
-        let (members, others): (Vec<_>, Vec<_>) =
-            self.accesses.all.iter().partition(|access| is_member(access.0));
+        let (members, others): (Vec<_>, Vec<_>) = self.accesses.all.iter().partition(is_member);
         // A tag speaks only for the accesses that carry it.
         let mut seen = FxHashSet::default();
         let tags = members.iter().map(|member| Tags::of(cx, func[member.0].attachments));
         let mut tagged = tags.filter(|&tags| seen.insert(tags)).map(|tags| Location { tags, ..location });
-        let has_other_readers =
-            tagged.try_fold(false, |so_far, at| Some(self.is_read_by(&others, at)? || so_far))?;
+        let has_other_readers = tagged
+            .try_fold(false, |so_far, at| Some(self.is_read_by(others.iter().copied(), at)? || so_far))?;
         let relies_on_tags =
-            self.is_read_by(&others, Location { tags: Tags::default(), ..location }).is_none();
+            self.is_read_by(others.iter().copied(), Location { tags: Tags::default(), ..location }).is_none();
         let members: Vec<Inst> = members.iter().map(|member| member.0).collect();
         Some(Variable {
             pointer: func.accessed(cx, members[0])?.0,
@@ -144,9 +146,13 @@ impl Motion<'_> {
     }
 
     /// Whether one of the `accesses` may read `location`, or `None` if one may write it.
-    fn is_read_by(&self, accesses: &[&(Inst, Footprint)], location: Location) -> Option<bool> {
+    fn is_read_by<'f>(
+        &self,
+        accesses: impl Iterator<Item = &'f (Inst, Footprint)>,
+        location: Location,
+    ) -> Option<bool> {
         let memory = Footprint::at(location, ModRef::all());
-        accesses.iter().map(|other| self.access_by(other, &memory)).try_fold(false, |is_read, access| {
+        accesses.map(|other| self.access_by(other, &memory)).try_fold(false, |is_read, access| {
             (!access.contains(ModRef::WRITE)).then_some(is_read || !access.is_empty())
         })
     }
