@@ -11,7 +11,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
-use miette::{Result, bail, miette};
+use miette::{Result, WrapErr, bail, miette};
 
 use super::files::Input;
 use super::job::Job;
@@ -95,7 +95,10 @@ impl Arguments {
     ) -> Result<()> {
         let name =
             format!("{}.ll", compile.last().map(|source| source.to_string_lossy()).unwrap_or_default());
-        self.job.run(pipeline, Input { name, ..Input::read(raw)? }, Some(optimised), |_| ())
+        let origin = format!(
+            "{name} is the front end's IR, as `-S -emit-llvm -Xclang -disable-llvm-passes` writes it"
+        );
+        self.job.run(pipeline, Input { name, ..Input::read(raw)? }, Some(optimised), |_| ()).wrap_err(origin)
     }
 }
 

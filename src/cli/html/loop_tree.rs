@@ -19,7 +19,7 @@ impl LoopTree {
             let size: usize = loops.blocks(lp).iter().map(|&block| func.insts(block).count()).sum();
             let place = loop_metadata::start_location(cx, func, &loops, lp)
                 .and_then(|node| cx.source_location(node))
-                .map(|at| format!("{}:{}, ", escape(at.file), at.line));
+                .map(|at| format!("{}:{}, ", escape(base_name(at.file)), at.line));
             format!(
                 "<li style='--depth:{}'><code>{header}</code> <span class=quiet>{}{size} instructions</span>\n",
                 loops.depth(lp) - 1,
@@ -32,4 +32,8 @@ impl LoopTree {
             html: format!("<ul class=loops>\n{}</ul>", order.iter().map(item).collect::<String>()),
         }
     }
+}
+
+fn base_name(path: &[u8]) -> &[u8] {
+    path.rsplit(|byte| b"/\\".contains(byte)).next().unwrap_or(path)
 }
