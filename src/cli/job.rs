@@ -141,3 +141,24 @@ impl Job {
 fn as_observer(observer: &impl Observer) -> &dyn Observer {
     observer
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::arguments;
+
+    #[test]
+    fn a_panic_comes_with_the_command_that_reduces_it() {
+        let job: Job =
+            arguments::parse(clap::Command::new("job"), vec!["-cache-line-size=32".into()]).unwrap();
+        let fault = Fault::Panic { message: "oops".into(), location: "licm.rs:1:2".into(), backtrace: None };
+        let failure = PassError { pass: "licm", function: "f".into(), fault };
+        let report = job.explain(&failure, &Pipeline::parse("licm").unwrap(), "my file.ll");
+        assert_eq!(report.to_string(), "'licm' panicked on function 'f': oops\nat licm.rs:1:2");
+        let help = report.help().unwrap().to_string();
+        assert_eq!(
+            shlex::split(help.lines().last().unwrap()).unwrap(),
+            ["rustopt", "reduce", "-passes=function(loop-mssa(licm))", "-cache-line-size=32", "my file.ll"]
+        );
+    }
+}

@@ -103,7 +103,7 @@ fn with_no_passes_the_object_is_the_compilers_own() {
         return;
     }
     let folder = project();
-    for line in ["-O3 -g -fPIC -c main.cpp", "-O1 -funroll-loops -c kernel.c", "-Os -ffast-math -S kernel.c"]
+    for line in ["-O3 -g -fPIC -c main.cpp", "-O1 -funroll-loops -c kernel.c", "-Os -ffast-math -c kernel.c"]
     {
         let line = format!("{line} -o -");
         let plain = folder.run("clang-22", &line.split(' ').collect::<Vec<_>>()).succeeds();

@@ -41,7 +41,7 @@ fn nothing_depends_on_the_thread_count() {
     };
     let alone = run(1);
     assert_has(&alone.0.stderr, &["'count599'"]);
-    assert!(alone == run(2) && alone == run(7));
+    assert!(alone == run(2) && alone == run(100_000));
 }
 
 #[test]

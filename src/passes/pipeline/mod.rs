@@ -140,7 +140,7 @@ impl Builder {
             let forms = PASSES.iter().filter(|form| names.contains(&form.name));
             self.steps.extend(forms.map(|pass| Step { pass, params: Vec::new(), is_implied: true }));
         }
-        self.has_loop_forms = pass.needs_loop_forms && pass.keeps_loop_forms;
+        self.has_loop_forms = pass.needs_lcssa && pass.keeps_loop_forms;
         self.steps.push(Step { pass, params, is_implied: false });
     }
 
