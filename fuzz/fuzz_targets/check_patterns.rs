@@ -6,7 +6,7 @@
 use rustopt::filecheck::{NamedText, Options, Verdict, check};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let text = NamedText { name: "test.ll", bytes };
-    let checked = check(text, text, &Options::default());
+    let text = || NamedText { name: "test.ll", bytes: bytes.to_vec() };
+    let checked = check(text(), text(), &Options::default());
     assert!(checked.verdict == Verdict::Pass || !checked.messages.is_empty());
 });

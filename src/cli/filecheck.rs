@@ -64,9 +64,8 @@ impl Arguments {
         let checks =
             read(self.check_file.as_ref().ok_or_else(|| miette!("name the file with the CHECK lines"))?)?;
         let input = read(&self.input_file)?;
-        let [checks, input] =
-            [&checks, &input].map(|file| NamedText { name: &file.name, bytes: &file.bytes });
-        Ok(filecheck::check(checks, input, &self.options))
+        let checks = NamedText { name: &checks.name, bytes: checks.bytes };
+        Ok(filecheck::check(checks, NamedText { name: &input.name, bytes: input.bytes }, &self.options))
     }
 }
 

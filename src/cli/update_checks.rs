@@ -15,8 +15,8 @@ use similar::TextDiff;
 use super::files::{self, Input};
 use super::lit::CommandArguments;
 use super::{Run, error, filecheck, threads};
+use crate::filecheck::Options;
 use crate::filecheck::update::{self, Header, Origin, Settings, Updated};
-use crate::filecheck::{NamedText, Options};
 use crate::lit::{self, Config, Exit, Places, Program, Script, Shell, Watchdog};
 
 const MAX_OUTPUT_BYTES: u64 = 1 << 30;
@@ -109,7 +109,7 @@ impl Arguments {
             let is_new = header.origin != Origin::Generated;
             return if is_new { Err(miette!(help = help, "{name}: {reason}")) } else { leave_alone(reason) };
         }
-        let updated = update::update(NamedText { name, bytes: &test.bytes }, &header, &runs);
+        let updated = update::update(name, &test.bytes, &header, &runs);
         self.deliver(path, &test, updated.map_err(|error| on_line(&test, error.line, error.message))?)
     }
 

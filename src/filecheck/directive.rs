@@ -150,6 +150,8 @@ impl<'a> Scanner<'a> {
     fn scan(&mut self, report: &mut Report) -> Parsed<'a, ()> {
         let text = &self.source.text[..];
         let near_misses = NearMisses::new(text, self.options);
+        // A guess that spares a long list from being copied as it grows.
+        self.directives.reserve(text.len() / 32);
         let (mut start, mut number) = (0, 1);
         // A lone carriage return ends a directive, but does not count as a line.
         for end in memchr::memchr2_iter(b'\n', b'\r', text).chain([text.len()]) {

@@ -27,10 +27,10 @@ use report::Report;
 use source::Source;
 
 /// A file's contents, and its name for messages.
-#[derive(Clone, Copy)]
 pub struct NamedText<'a> {
     pub name: &'a str,
-    pub bytes: &'a [u8],
+    /// Owned, since white space is squeezed in place.
+    pub bytes: Vec<u8>,
 }
 
 /// The value of each is FileCheck's exit status.

@@ -36,15 +36,13 @@ impl<'a> Source<'a> {
 
     /// CRLF becomes LF and, unless `keep_blanks`, each run of spaces and tabs one space.
     pub fn canonical(file: NamedText<'a>, keep_blanks: bool) -> Self {
-        let mut text = Cow::Borrowed(file.bytes);
-        if memchr(b'\r', &text).is_some() {
-            text = drop_first_of_pairs(&text, b"\r\n").into();
-        }
+        let mut text = file.bytes;
+        drop_first_of_pairs(&mut text, b"\r\n");
         if !keep_blanks {
             if memchr(b'\t', &text).is_some() {
-                text.to_mut().iter_mut().for_each(|byte| *byte = if *byte == b'\t' { b' ' } else { *byte });
+                text.iter_mut().for_each(|byte| *byte = if *byte == b'\t' { b' ' } else { *byte });
             }
-            text = drop_first_of_pairs(&text, b"  ").into();
+            drop_first_of_pairs(&mut text, b"  ");
         }
         Self::new(file.name, text)
     }
@@ -79,18 +77,20 @@ impl<'a> Source<'a> {
     }
 }
 
-/// `text` without each byte that starts `pair`. Most of it is copied in long stretches.
-fn drop_first_of_pairs(mut text: &[u8], pair: &[u8; 2]) -> Vec<u8> {
-    let (finder, mut kept) = (memmem::Finder::new(pair), Vec::with_capacity(text.len()));
-    while let Some(at) = finder.find(text) {
-        kept.extend_from_slice(&text[..at]);
-        text = &text[at..];
-        while text.starts_with(pair) {
-            text = &text[1..];
+/// Removes each byte that starts `pair`. What lies between is moved in long stretches.
+fn drop_first_of_pairs(text: &mut Vec<u8>, pair: &[u8; 2]) {
+    let finder = memmem::Finder::new(pair);
+    let Some(mut kept) = finder.find(text) else { return };
+    let mut at = kept;
+    while at < text.len() {
+        while text[at..].first_chunk() == Some(pair) {
+            at += 1;
         }
+        let len = finder.find(&text[at..]).unwrap_or(text.len() - at);
+        text.copy_within(at..at + len, kept);
+        (at, kept) = (at + len, kept + len);
     }
-    kept.extend_from_slice(text);
-    kept
+    text.truncate(kept);
 }
 
 #[inline]

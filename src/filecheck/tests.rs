@@ -14,8 +14,8 @@ pub fn parse_options<T: Args + FromArgMatches>(words: &str) -> T {
 }
 
 fn run(options: &str, checks: &str, input: &str) -> Checked {
-    let checks = NamedText { name: "test", bytes: checks.as_bytes() };
-    check(checks, NamedText { name: "input", bytes: input.as_bytes() }, &parse_options(options))
+    let checks = NamedText { name: "test", bytes: checks.into() };
+    check(checks, NamedText { name: "input", bytes: input.into() }, &parse_options(options))
 }
 
 /// Options, directives, input and the verdict, which is also FileCheck's.

@@ -45,15 +45,15 @@ pub struct Updated {
 }
 
 /// `test` with fresh CHECK lines. `header` is its own, with any options of the command line.
-pub fn update(test: NamedText, header: &Header, runs: &[Run]) -> Result<Updated, UpdateError> {
+pub fn update(name: &str, test: &[u8], header: &Header, runs: &[Run]) -> Result<Updated, UpdateError> {
     let prefixes = Prefixes::new(runs)?;
-    let layout = Layout::read(test.bytes, header, &prefixes)?;
+    let layout = Layout::read(test, header, &prefixes)?;
     let checks = Checks::plan(&layout, runs, &prefixes)?;
     let text = layout.write(header, &checks.render(&layout, &names::choose(&checks, &layout)), &prefixes);
     let failure = runs.iter().find_map(|run| {
         let options = Options { dump_input: vec![DumpInput::Never], ..run.options.clone() };
-        let output = NamedText { name: &format!("<output of line {}>", run.line), bytes: &run.output };
-        let checked = super::check(NamedText { bytes: &text, ..test }, output, &options);
+        let output = NamedText { name: &format!("<output of line {}>", run.line), bytes: run.output.clone() };
+        let checked = super::check(NamedText { name, bytes: text.clone() }, output, &options);
         (checked.verdict != Verdict::Pass).then_some(checked.messages)
     });
     Ok(Updated { text, failure })

@@ -36,7 +36,7 @@ fn try_update(test: &[u8], options: &str, runs: &[(&str, &str)]) -> Result<Updat
         output: output.into(),
     };
     let runs: Vec<_> = runs.iter().zip(1..).map(run).collect();
-    update(NamedText { name: "test", bytes: test }, &Header::read(test, &parse_options(options))?, &runs)
+    update("test", test, &Header::read(test, &parse_options(options))?, &runs)
 }
 
 /// Also asserts that the result passes, and that a second run changes nothing.
