@@ -112,16 +112,17 @@ impl Motion<'_> {
         let (cx, func) = (self.cx, &*self.func);
         let ((pointer, ty), location) = (func.accessed(cx, store)?, Location::of(cx, func, store)?);
         let ordering = |inst: Inst| func[inst].memory_access().map(|access| (access.ordering, access.scope));
-        let is_same_place = |at: &Location| {
+        let is_same_place = |at: Location| {
             at.pointer == pointer
                 || (at.size == location.size
-                    && self.aliases.alias_within(func, at, &location, Horizon::Loop(self.lp)) == Alias::Must)
+                    && self.aliases.alias_within(func, &at, &location, Horizon::Loop(self.lp)) == Alias::Must)
         };
-        let is_member = |&&(inst, ref footprint): &&(Inst, Footprint)| {
-            footprint.located.first().is_some_and(|entry| is_same_place(&entry.0))
-                && self.is_candidate(inst)
+        // An earlier promotion may have replaced the pointer in an access's footprint.
+        let is_member = |&&(inst, _): &&(Inst, Footprint)| {
+            self.is_candidate(inst)
                 && ordering(inst) == ordering(store)
                 && func.accessed(cx, inst).is_some_and(|accessed| accessed.1 == ty)
+                && Location::of(cx, func, inst).is_some_and(is_same_place)
         };
         // Most often a call rules the location out, which is quick to see.
         self.is_read_by(self.accesses.opaque_writers(), location)?;
