@@ -6,10 +6,11 @@
 use super::inversions::lexicographic;
 use super::{AccessId, Needs, Prover, Relation, gap};
 use crate::nest::model::{Item, Statement};
+use crate::nest::schedule::Schedule;
 
 impl Prover<'_> {
     /// The store that ends each life of `variable`, and what makes its cell free until then.
-    pub fn destination(&self, variable: usize) -> Option<(AccessId, Needs)> {
+    pub fn destination(&self, variable: usize, schedule: &Schedule) -> Option<(AccessId, Needs)> {
         let statements = &self.nest.statements;
         let users: Vec<usize> =
             (0..statements.len()).filter(|&user| statements[user].uses_variable(variable)).collect();
@@ -22,15 +23,17 @@ impl Prover<'_> {
                 .iter()
                 .all(|own| statements[*user].domain.constraints.contains(own))
         };
-        if !users.iter().all(covers) {
+        // No dependence keeps the other readers before the store, which takes their value away.
+        let mut new_order = schedule.located().into_iter().map(|at| at.leaf.statement);
+        if !users.iter().all(covers) || new_order.rfind(|statement| users.contains(statement)) != Some(last) {
             return None;
         }
 
         let gaps: Vec<_> = statements[last].domain.counters().map(|counter| (gap(counter), 1)).collect();
         let in_other_iterations = [1, -1].map(|sign| lexicographic(&gaps, sign, false)).concat();
-        // The variable may start from the cell's old value.
-        let only_loads =
-            matches!(statements[first].items[..], [Item::Inst(load)] if self.nest.places.contains_key(&load));
+        // The variable may start from the cell's old value, once in each life.
+        let only_loads = matches!(statements[first].items[..], [Item::Inst(load)] if self.nest.places.contains_key(&load))
+            && statements[first].domain.depth() == gaps.len();
         let starts_it = |access: AccessId| access.0 == first && only_loads && !self.access(access).writes;
         let mut needs = Needs::default();
         for (other, _) in (0..statements.len())

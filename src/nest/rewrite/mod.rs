@@ -75,11 +75,13 @@ impl Blueprint {
                 && extra.bases.iter().all(|pair| needs.separates(pair.0.base, pair.1.base))
                 && extra.conditions.iter().all(|condition| facts.implies(&[], condition))
         };
-        let destination = |(variable, layout)| {
-            is_array(layout).then(|| prover.destination(variable))?.filter(|found| is_free(&found.1))
-        };
-        let destinations: Vec<_> =
-            layouts.iter().enumerate().map(|entry| destination(entry).map(|found| found.0)).collect();
+        let mut destinations = Vec::new();
+        for (variable, layout) in layouts.iter().enumerate() {
+            let found = is_array(layout).then(|| prover.destination(variable, schedule)).flatten();
+            let vacant =
+                found.filter(|(store, extra)| is_free(extra) && !destinations.contains(&Some(*store)));
+            destinations.push(vacant.map(|found| found.0));
+        }
 
         let is_tested = !facts.assumptions.is_empty() || needs.size() > 0 || !thresholds.is_empty();
         let mut classifier =
