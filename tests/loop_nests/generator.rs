@@ -124,14 +124,36 @@ impl Writer {
             if is_imperfect {
                 (0..this.random.between(1, 2)).for_each(|_| this.statement());
             }
+            let accumulates = level + 1 < depth && this.random.one_in(4);
+            if accumulates {
+                this.restart_accumulators();
+            }
             match level + 1 < depth && this.random.one_in(6) {
                 true => this.siblings(depth - level - 1),
                 false => this.nest(depth, headers, level + 1),
+            }
+            if accumulates {
+                this.store_accumulators();
             }
             if is_imperfect && this.random.one_in(2) {
                 this.statement();
             }
         });
+    }
+
+    fn restart_accumulators(&mut self) {
+        for slot in ["%sum", "%other"] {
+            let start = self.operand();
+            self.store(&start, slot);
+        }
+    }
+
+    /// Both end in one cell, and neither outlives it.
+    fn store_accumulators(&mut self) {
+        let (sum, other) = (self.load("%sum"), self.load("%other"));
+        let (result, address) = (self.arithmetic("sub", &sum, &other), self.address(true));
+        self.store(&result, &address);
+        ["%sum", "%other"].into_iter().for_each(|slot| self.store(&self.constant(0), slot));
     }
 
     fn header(&mut self) -> Header {
