@@ -97,7 +97,7 @@ impl Compiler for OptBinary {
         let text = String::from_utf8(ran.stdout)
             .ok()
             .filter(|_| ran.status.is_some_and(|status| status.success()))?;
-        Some(text.trim().trim_end_matches(",verify").into())
+        Some(text.trim().trim_end_matches(",verify").to_string()).filter(|text| !text.is_empty())
     }
 }
 

@@ -1,10 +1,13 @@
 //! The program as users meet it: flags, files, failures and builds.
 
 mod builds;
+mod equiv;
 mod failures;
 mod files;
 mod flags;
+mod reduce;
 mod report;
+mod run;
 
 use std::fs;
 use std::path::Path;

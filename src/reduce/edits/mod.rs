@@ -46,6 +46,7 @@ pub const ALL: &[Edit] = &[
     bold(body::effects, body::edit_and_sweep),
     bold(body::edges, body::edit_and_sweep),
     bold(body::replacements, body::edit_and_sweep),
+    bold(body::effects, body::edit),
     mild(body::unused, body::edit),
     mild(body::spare_blocks, body::edit),
     mild(globals::unused_params, globals::remove_params),
