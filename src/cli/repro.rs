@@ -77,7 +77,7 @@ impl Arguments {
     fn attempt(&self, report: &Report, invocation: &Invocation, say: fn(&str)) -> Result<bool> {
         let (pipeline, flags) =
             (&invocation.pipeline, [invocation.flags.clone(), self.hunt.tuning.to_words()].concat());
-        say(&format!("pipeline: {}\n", [&[pipeline.clone()], &flags[..]].concat().join(" ")));
+        say(&format!("pipeline: {}\n", [std::slice::from_ref(pipeline), &flags].concat().join(" ")));
         if !invocation.ignored.is_empty() {
             say(&format!("ignored: {}\n", invocation.ignored.join(" ").escape_debug()));
         }

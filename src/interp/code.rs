@@ -193,6 +193,8 @@ pub enum Special {
         shape: Shape,
         is_write: bool,
     },
+    /// Comes before a volatile `memcpy`, `memmove` or `memset`.
+    VolatileCopy,
     VaArg {
         to: Reg,
         list: Reg,

@@ -37,6 +37,10 @@ impl Names {
         Self { args: vec![Span::default(); arg_count], ..Self::default() }
     }
 
+    pub fn add_arg(&mut self) {
+        self.args.push(Span::default());
+    }
+
     pub fn reset(&mut self, arg_count: usize) {
         self.text.clear();
         self.insts.clear();

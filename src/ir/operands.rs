@@ -54,6 +54,10 @@ impl Operands {
         Self { arg_uses: vec![None.into(); arg_count], ..Self::default() }
     }
 
+    pub fn add_arg(&mut self) {
+        self.arg_uses.push(None.into());
+    }
+
     pub fn reset(&mut self, arg_count: usize) {
         self.values.clear();
         self.links.clear();

@@ -108,7 +108,7 @@ fn diagnose(status: ExitStatus, stderr: &str) -> Trouble {
     let lines = || stderr.lines().filter(|line| !is_noise(line));
     let is_dump = |line: &str| line.starts_with("PLEASE submit") || line.starts_with("Stack dump");
     let said: Vec<&str> = lines().take_while(|line| !is_dump(line)).take(SHOWN_LINES).collect();
-    let running = lines().filter_map(|line| line.split_once("Running pass \"")).map(|(_, rest)| rest);
+    let mut running = lines().filter_map(|line| line.split_once("Running pass \"")).map(|(_, rest)| rest);
     let function = running
         .clone()
         .find_map(|rest| Some(rest.split_once("function \"")?.1.trim_end_matches('"').to_string()));
@@ -122,7 +122,7 @@ fn diagnose(status: ExitStatus, stderr: &str) -> Trouble {
         || lines().any(is_dump)
         || stderr.contains("' panicked on")
     {
-        let pass = running.last().and_then(|rest| rest.split(['"', '<']).next()).unwrap_or_default();
+        let pass = running.next_back().and_then(|rest| rest.split(['"', '<']).next()).unwrap_or_default();
         // A frame reads `3  libLLVM.so 0x00007f3c llvm::Value::dump() + 12`, and only its address varies.
         let frames =
             lines().filter_map(|line| line.split_once(" 0x")?.1.split_once(' ')).map(|(_, symbol)| symbol);

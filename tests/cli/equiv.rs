@@ -11,6 +11,7 @@ const DECLARATIONS: &str = r#"
 @g = global i32 0
 declare void @opaque(i32)
 declare void @inspect(ptr)
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare i32 @pure(i32) memory(none) nounwind willreturn
 !0 = !{!"root"}
 !1 = !{!"int", !0, i64 0}
@@ -108,6 +109,13 @@ fn external_calls_and_volatile_accesses_keep_their_order() {
     };
     differ("", &passing(1), &passing(2), &["behind argument 1"]);
     agree("", &passing(1), &format!("%t = alloca [9 x i32]; {}", passing(1)));
+}
+
+#[test]
+fn a_volatile_copy_may_become_a_volatile_load_and_store() {
+    let copy = "call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr @g, i64 4, i1 true); %r = load i32, ptr %p";
+    let split = "%r = load volatile i32, ptr @g; store volatile i32 %r, ptr %p, align 1";
+    judge("ptr noalias %p", copy, split, Verdict::NoDifference, &[]);
 }
 
 #[test]

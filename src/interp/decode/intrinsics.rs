@@ -25,6 +25,9 @@ impl Decoder<'_, '_, '_> {
             }
             return Ok(true);
         }
+        if cx[callee].intrinsic.is_some_and(Intrinsic::fills_memory) && args.last() == Some(&Value::TRUE) {
+            self.special(Special::VolatileCopy);
+        }
         if Routine::find(name).is_some() && !self.is_vector(to.ty) {
             return Ok(false);
         }

@@ -21,7 +21,7 @@ use crate::ir::fold::{Operation, element_count};
 use crate::ir::{Block, Const, Context, Flags, Function, Inst, Opcode, Type, TypeData, Value};
 
 /// Bounds both the registers and the operations of one function.
-const MAX_SIZE: usize = 1 << 24;
+const MAX_SIZE: usize = 1 << 23;
 
 type Decoded<T = ()> = Result<T, Stop>;
 

@@ -126,7 +126,7 @@ impl<'a> Referee<'a> {
             _ => (false, Sight::Blind),
         };
         if !agree {
-            return mismatch("the outcome", [0, 1].map(|side| self.describe_ending(side, traces[side])));
+            return mismatch("how it ends", [0, 1].map(|side| self.describe_ending(side, traces[side])));
         }
         self.memory(traces.map(|trace| &trace.writes[..]), sight, "at the end")?;
         let after: FxHashMap<u64, &Page> =

@@ -9,7 +9,7 @@ use super::report::Symptom;
 use super::trace::{Recorder, Trace};
 use crate::interp::addresses::BUFFERS;
 use crate::interp::code::Code;
-use crate::interp::machine::{Audit, Choices, Machine};
+use crate::interp::machine::{Audit, Choices, Latitude, Machine};
 use crate::interp::memory::Unknowns;
 use crate::interp::palette::{Constants, Palette, Style};
 use crate::interp::run::{backtrace, main_arguments};
@@ -20,7 +20,8 @@ use crate::interp::word::Word;
 const BEFORE: usize = 0;
 const AFTER: usize = 1;
 
-const USUAL: Choices = Choices { frozen: 0, fuses: Some(true), perturbs: false, shift: 0 };
+const USUAL: Choices =
+    Choices { frozen: 0, fuses: Some(true), perturbs: false, hides_volatile: false, shift: 0 };
 /// A second way to settle each open choice. The shift keeps an object's place within its page.
 const OTHERWISE: Choices = Choices { frozen: u64::MAX, perturbs: true, shift: 0x1300, ..USUAL };
 /// A correct pass may well make a run this many times longer.
@@ -59,7 +60,10 @@ impl Trial<'_, '_> {
             _ => {}
         }
         match self.follow(input, &before, steps, USUAL) {
-            Outcome::Differ(..) if self.has_excuse(input, &before, steps) => Outcome::Ambiguous,
+            differ @ Outcome::Differ(..) if !self.wavers(input, &before, steps) => {
+                self.retry(input, before.latitude, steps).unwrap_or(differ)
+            }
+            Outcome::Differ(..) => Outcome::Ambiguous,
             outcome => outcome,
         }
     }
@@ -123,22 +127,26 @@ impl Trial<'_, '_> {
     }
 
     /// Whether the first version broke a promise, or could itself have behaved otherwise.
-    fn has_excuse(&mut self, input: &Input, before: &Trace, steps: u64) -> bool {
+    fn wavers(&mut self, input: &Input, before: &Trace, steps: u64) -> bool {
         let other = self.run(BEFORE, input, steps, OTHERWISE, true);
         let machine = &self.machines[BEFORE];
-        let is_broken =
-            machine.audit.as_ref().is_some_and(|audit| breaks_promises(machine.program.cx, audit));
-        let wavers = is_cut_short(&other) != is_cut_short(before)
+        machine.audit.as_ref().is_some_and(|audit| breaks_promises(machine.program.cx, audit))
+            || before.latitude.fast_math && before.latitude.made_nan
+            || is_cut_short(&other) != is_cut_short(before)
             || matches!(other.ending, Err(Stop::Undefined(_)))
-            || Referee::check([&machine.memory; 2], self.signature, [before, &other]).is_err();
-        if is_broken || wavers || before.latitude.fast_math && before.latitude.made_nan {
-            return true;
-        }
-        let unfused = Choices { fuses: Some(false), ..USUAL };
-        before.latitude.used_mul_add && {
-            let before = self.run(BEFORE, input, steps, unfused, false);
-            !matches!(self.follow(input, &before, steps, unfused), Outcome::Differ(..))
-        }
+            || Referee::check([&machine.memory; 2], self.signature, [before, &other]).is_err()
+    }
+
+    /// The outcome under other choices that hold for both versions, if the difference then goes away.
+    fn retry(&mut self, input: &Input, latitude: Latitude, steps: u64) -> Option<Outcome> {
+        let loose = Choices { hides_volatile: latitude.had_volatile_copy, ..USUAL };
+        let retries =
+            [(loose.hides_volatile, loose), (latitude.used_mul_add, Choices { fuses: Some(false), ..loose })];
+        let mut outcomes = retries.into_iter().filter(|retry| retry.0).map(|(_, choices)| {
+            let before = self.run(BEFORE, input, steps, choices, false);
+            self.follow(input, &before, steps, choices)
+        });
+        outcomes.find(|outcome| !matches!(outcome, Outcome::Differ(..)))
     }
 
     fn run_first(&mut self, input: &Input, steps: u64) -> Trace {

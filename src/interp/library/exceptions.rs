@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Answer, Function, Request, number};
+use super::{Answer, Function, RECORD_STEPS, Request, number};
 use crate::interp::code::{Clause, Landing};
 use crate::interp::machine::Machine;
 use crate::interp::memory::{Byte, ObjectId};
@@ -35,6 +35,7 @@ pub fn find(name: &str) -> Option<Function> {
         "__cxa_free_exception" => |call| call.machine.memory.free(call.word(0)?).and(number(0)),
         "__cxa_throw" => |call| {
             let (object, type_info, destructor) = (call.unsigned(0)?, call.word(1)?, call.word(2)?);
+            call.machine.charge(RECORD_STEPS)?;
             state(call).thrown.insert(object, Thrown { type_info, destructor, is_rethrown: false });
             Err(Stop::Unwind(object))
         },
@@ -74,6 +75,7 @@ pub fn throw_foreign(machine: &mut Machine) -> Stop {
 
 fn begin_catch(call: &mut Request) -> Answer {
     let object = call.unsigned(0)?;
+    call.machine.charge(RECORD_STEPS)?;
     state(call).caught.push(object);
     let type_info = state(call).thrown.get(&object).map(|thrown| thrown.type_info).unwrap_or_default();
     // The handler of a pointer gets the pointer itself.

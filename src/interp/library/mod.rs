@@ -22,6 +22,9 @@ use super::stop::{Stop, undefined};
 use super::word::Word;
 use crate::ir::fold::word::signed;
 
+/// What a call costs if the library must remember it, so that the limit on steps bounds that memory.
+const RECORD_STEPS: u64 = 500;
+
 type Answer = Result<Word, Stop>;
 type Function = fn(&mut Request) -> Answer;
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Answer, Function, Request, number};
+use super::{Answer, Function, RECORD_STEPS, Request, number};
 use crate::interp::machine::{Host, Machine};
 use crate::interp::memory::Byte;
 use crate::interp::shape::Piece;
@@ -42,7 +42,7 @@ pub fn find(name: &str) -> Option<Function> {
         "atexit" | "__cxa_atexit" => |call| {
             let handler = [call.word(0)?, call.word(1).unwrap_or_default()];
             state(call).exit_handlers.push(handler);
-            number(0)
+            call.machine.charge(RECORD_STEPS).and(number(0))
         },
         "signal" | "__sysv_signal" => |call| match (call.int(0)?, call.word(1)?) {
             (SIGALRM, handler) => Ok(std::mem::replace(&mut state(call).alarm_handler, handler)),

@@ -31,7 +31,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: 4_000_000_000, depth: 200_000, memory: 2 << 30 }
+        Self { steps: 1_000_000_000, depth: 200_000, memory: 1 << 30 }
     }
 }
 
@@ -44,6 +44,8 @@ pub struct Choices {
     pub fuses: Option<bool>,
     /// Whether fast-math flags change the last bit of a result.
     pub perturbs: bool,
+    /// Whether the host is told of no volatile access.
+    pub hides_volatile: bool,
     /// Added to the addresses of the stack and the heap.
     pub shift: u64,
 }
@@ -54,6 +56,8 @@ pub struct Latitude {
     pub fast_math: bool,
     pub made_nan: bool,
     pub used_mul_add: bool,
+    /// A pass may turn a volatile `memcpy` or `memset` into any volatile loads and stores.
+    pub had_volatile_copy: bool,
     /// A timer went off, at a moment that depends on the count of steps.
     pub was_interrupted: bool,
 }

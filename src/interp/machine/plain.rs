@@ -8,6 +8,9 @@ use crate::interp::word::Word;
 use crate::ir::Opcode;
 use crate::ir::fold::word::signed;
 
+/// An audit covers only this many accesses.
+const MAX_NOTED: usize = 1 << 20;
+
 /// The registers of one frame.
 struct Registers<'a>(&'a mut [Word]);
 
@@ -120,7 +123,8 @@ impl<'p> Machine<'p> {
                     continue;
                 }
                 Op::Note { address, size, is_write, attachments } => {
-                    if let Some(audit) = &mut self.audit {
+                    if let Some(audit) = self.audit.as_mut().filter(|audit| audit.accesses.len() < MAX_NOTED)
+                    {
                         audit.accesses.push(Noted {
                             address: regs.get(address).bits,
                             size,

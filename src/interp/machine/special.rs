@@ -47,6 +47,8 @@ impl<'p> Machine<'p> {
                 self.memory.copy(copy, original, size)?;
                 self.locals()[address as usize] = copy;
             }
+            Special::Volatile { .. } if self.choices.hides_volatile => {}
+            Special::VolatileCopy => self.latitude.had_volatile_copy = true,
             Special::Volatile { address, value, ref shape, is_write } => {
                 let locals = self.locals();
                 host.volatile(

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Function;
 use crate::ir::{
-    Block, Context, DebugRecord, DebugRecordData, Inst, InstData, Opcode, Position, Symbol, Use, Value,
+    Block, Context, DebugRecord, DebugRecordData, Inst, InstData, Opcode, Position, Symbol, Type, Use, Value,
 };
 
 impl Function {
@@ -203,6 +203,15 @@ impl Function {
     #[inline]
     pub(crate) fn set_unique_name(&mut self, value: Value, name: &[u8]) {
         self.names.set_unique(value, name);
+    }
+
+    /// Adds a last parameter. The function's type and its callers are the caller's.
+    pub fn add_param(&mut self, ty: Type) -> Value {
+        self.version += 1;
+        self.arg_types = [&self.arg_types[..], &[ty]].concat().into();
+        self.operands.add_arg();
+        self.names.add_arg();
+        Value::Arg(self.arg_types.len() as u32 - 1)
     }
 
     /// Removes a parameter that nothing uses. The function's type and its callers are the caller's.

@@ -94,6 +94,19 @@ pub fn replacements(module: &Module) -> Vec<Site> {
     })
 }
 
+/// The values that no constant could stand for, but for those that steer a loop.
+pub fn inputs(module: &Module) -> Vec<Site> {
+    let called = super::globals::named(module);
+    for_insts(module, |index, func, inst| {
+        let steers = |inst: Inst| matches!(func[inst].opcode, Opcode::Phi | Opcode::Br | Opcode::ICmp);
+        let is_data = func.is_used(inst)
+            && !steers(inst)
+            && (func[inst].opcode == Opcode::Load || !func.users(inst).any(steers));
+        (is_data && is_removable(func, inst) && !called.contains(&func.global()))
+            .then_some(Site::Input(index, inst))
+    })
+}
+
 /// Blocks that follow from a jump alone, that only jump, or that nothing reaches.
 pub fn spare_blocks(module: &Module) -> Vec<Site> {
     for_insts(module, |index, func, inst| {
@@ -132,6 +145,14 @@ pub fn edit(module: &mut Module, sites: &[Site]) {
                     func.replace_uses(inst, value);
                     func.erase(cx, inst);
                 }
+            }
+            Site::Input(index, inst) => {
+                let func = &mut functions[index];
+                let param = func.add_param(func[inst].ty);
+                func.replace_uses(inst, param);
+                func.take_name(param, inst);
+                func.erase(cx, inst);
+                super::globals::retype(cx, func);
             }
             Site::Edge(index, block, target) if functions[index].jump_target(block).is_none() => {
                 let func = &mut functions[index];

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Site;
 use crate::ir::{
-    Attachments, AttrListData, Const, ConstKind, Function, Global, GlobalKind, Linkage, Module, TypeData,
-    Value,
+    Attachments, AttrListData, Const, ConstKind, Context, Function, Global, GlobalKind, Linkage, Module,
+    TypeData, Value,
 };
 
 /// The globals that `roots` name. With `follows`, also those that these name, and so on.
@@ -34,6 +34,11 @@ fn referenced(module: &Module, roots: &[Global], follows: bool) -> FxHashSet<Glo
         }
     }
     found
+}
+
+/// The globals that something in the module names.
+pub fn named(module: &Module) -> FxHashSet<Global> {
+    referenced(module, &module.globals, false)
 }
 
 fn retain(module: &mut Module, keeps: impl Fn(Global) -> bool) {
@@ -68,7 +73,7 @@ fn globals_of(sites: &[Site]) -> FxHashSet<Global> {
 
 /// Variables and declarations that nothing names.
 pub fn unreferenced(module: &Module) -> Vec<Site> {
-    let mut kept = referenced(module, &module.globals, false);
+    let mut kept = named(module);
     kept.extend(module.functions.iter().map(Function::global));
     module
         .globals
@@ -95,7 +100,7 @@ pub fn definitions(module: &Module) -> Vec<Site> {
 /// A variable becomes zero instead. What is then left unnamed goes altogether.
 pub fn make_declarations(module: &mut Module, sites: &[Site]) {
     let chosen = globals_of(sites);
-    let was_named = referenced(module, &module.globals, false);
+    let was_named = named(module);
     module.functions.retain(|func| !chosen.contains(&func.global()));
     for &global in &chosen {
         let zero = module
@@ -112,7 +117,7 @@ pub fn make_declarations(module: &mut Module, sites: &[Site]) {
             _ => {}
         }
     }
-    let mut kept = referenced(module, &module.globals, false);
+    let mut kept = named(module);
     kept.extend(module.functions.iter().map(Function::global));
     retain(module, |global| {
         kept.contains(&global) || !was_named.contains(&global) && !chosen.contains(&global)
@@ -121,8 +126,8 @@ pub fn make_declarations(module: &mut Module, sites: &[Site]) {
 
 /// Those of functions that nothing calls.
 pub fn unused_params(module: &Module) -> Vec<Site> {
-    let named = referenced(module, &module.globals, false);
-    let roots = module.functions.iter().enumerate().filter(|(_, func)| !named.contains(&func.global()));
+    let called = named(module);
+    let roots = module.functions.iter().enumerate().filter(|(_, func)| !called.contains(&func.global()));
     let unused = roots.flat_map(|(index, func)| {
         let positions =
             (0..func.arg_types().len()).filter(|&position| !func.is_used(Value::Arg(position as u32)));
@@ -138,14 +143,20 @@ pub fn remove_params(module: &mut Module, sites: &[Site]) {
         let func = &mut functions[index];
         let global = func.global();
         func.remove_param(cx, position);
-        let Some((result, _, variadic)) = cx.signature(cx[global].value_type) else { continue };
         let mut attributes: AttrListData = cx[cx[global].attributes].clone();
         attributes.params = (0..attributes.params.len())
             .filter(|&other| other != position)
             .map(|other| attributes.params[other])
             .collect();
         cx[global].attributes = cx.attr_list(attributes);
-        cx[global].value_type =
+        retype(cx, func);
+    }
+}
+
+/// Gives a function the type that its parameters now call for.
+pub fn retype(cx: &mut Context, func: &Function) {
+    if let Some((result, _, variadic)) = cx.signature(cx[func.global()].value_type) {
+        cx[func.global()].value_type =
             cx.intern_type(TypeData::Function { result, params: func.arg_types().into(), variadic });
     }
 }

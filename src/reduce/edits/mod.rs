@@ -19,6 +19,8 @@ pub enum Site {
     Inst(usize, Inst),
     /// An instruction, and what could stand for it.
     Replacement(usize, Inst, Value),
+    /// An instruction that a new parameter could stand for.
+    Input(usize, Inst),
     Decoration(decoration::Decoration),
 }
 
@@ -46,6 +48,7 @@ pub const ALL: &[Edit] = &[
     bold(body::effects, body::edit_and_sweep),
     bold(body::edges, body::edit_and_sweep),
     bold(body::replacements, body::edit_and_sweep),
+    bold(body::inputs, body::edit_and_sweep),
     bold(body::effects, body::edit),
     mild(body::unused, body::edit),
     mild(body::spare_blocks, body::edit),
