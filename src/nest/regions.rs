@@ -109,9 +109,9 @@ impl Search<'_> {
     }
 
     fn finish(&mut self, nest: &Nest, planner: &Planner, mut draft: Draft) -> Option<Blueprint> {
-        let blueprint = planner.thresholds(&draft).and_then(|thresholds| {
-            Blueprint::new(self.scene, nest, &planner.prover, &draft.schedule, thresholds)
-        });
+        let blueprint = planner
+            .thresholds(&draft)
+            .and_then(|thresholds| Blueprint::new(self.scene, nest, planner, &draft.schedule, thresholds));
         if let Err(refusal) = blueprint {
             draft
                 .decisions

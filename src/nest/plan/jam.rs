@@ -1,6 +1,6 @@
 //! Unroll-and-jam: a few iterations of one or two outer loops at once, in the innermost body.
 
-use super::{Candidate, Change, Draft, Planner};
+use super::{Candidate, Change, Draft, Planner, TOLERANCE};
 use crate::nest::hints::Transformation::Jam;
 use crate::nest::refusal::Refusal;
 use crate::nest::schedule::{Band, Kind, Node, Path, Schedule};
@@ -62,9 +62,11 @@ impl Planner<'_> {
 
     /// `outer` goes from the nearest loop outwards.
     fn best_jam(&self, schedule: &Schedule, outer: &[Path], is_forced: bool) -> Result<Candidate, Refusal> {
-        let outer: Vec<&Path> = outer.iter().filter(|path| self.permits(schedule.band(path), Jam)).collect();
+        let trials: Vec<_> =
+            outer.iter().map(|path| self.try_jam(schedule, path, is_forced).map(|()| path)).collect();
+        let outer: Vec<&Path> = trials.iter().copied().flatten().collect();
         if outer.is_empty() {
-            return Err(Refusal::Disabled);
+            trials[0]?;
         }
         let mut choices = Vec::new();
         for (index, &near) in outer.iter().enumerate() {
@@ -87,6 +89,16 @@ impl Planner<'_> {
         };
         let candidates = choices.into_iter().filter(fits).map(|jams| self.jammed(schedule, jams)).collect();
         self.choose(schedule, candidates, if is_forced { f64::INFINITY } else { WORTHWHILE })
+    }
+
+    /// Whether one loop can be jammed with some gain. Only such loops are tried with each factor.
+    fn try_jam(&self, schedule: &Schedule, path: &Path, is_forced: bool) -> Result<(), Refusal> {
+        if !self.permits(schedule.band(path), Jam) {
+            return Err(Refusal::Disabled);
+        }
+        let factor = self.fixed_factor(schedule.band(path)).unwrap_or(SINGLE_FACTORS[0]);
+        let limit = if is_forced { f64::INFINITY } else { 1.0 - TOLERANCE };
+        self.choose(schedule, vec![self.jammed(schedule, vec![(path, factor)])], limit).map(drop)
     }
 
     fn fixed_factor(&self, band: &Band) -> Option<u32> {

@@ -156,6 +156,10 @@ impl<'a> Pricing<'a> {
         let straddling = 1.0 + (self.model.target.vector_bytes / self.model.target.line_bytes).min(1.0);
         tally.vector.loads *= straddling;
         tally.vector.stores *= straddling;
+        // LLVM packs a block of copies into short vectors, even where the loop stays scalar.
+        if members.iter().all(|member| member.copies.len() > 1) {
+            tally.scalar.arithmetic /= 2.0;
+        }
         let spills = (tally.registers + 4.0 - self.model.target.vector_registers).max(0.0)
             + (tally.addresses - ADDRESS_REGISTERS).max(0.0);
         for ports in [&mut tally.scalar, &mut tally.vector] {

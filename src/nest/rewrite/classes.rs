@@ -3,7 +3,7 @@
 //! LLVM cannot tell two rows apart when their length is a variable, and would neither hoist,
 //! forward nor vectorise across them. The prover can, and its answers become alias scopes.
 
-use super::code::{Body, Code, Instance, in_new_loops};
+use super::code::{AccessClass, Body, Code, Instance, in_new_loops};
 use crate::ir::Value;
 use crate::nest::domain::conjoin;
 use crate::nest::model::Nest;
@@ -40,14 +40,14 @@ impl Classifier<'_> {
                     for body in
                         [&mut lp.general].into_iter().chain(lp.steady.as_mut().map(|steady| &mut steady.body))
                     {
-                        self.visit_body(body, lp.var);
+                        self.visit_body(body, lp.var, lp.is_scalar_jam);
                     }
                 }
             }
         }
     }
 
-    fn visit_body(&mut self, body: &mut Body, var: Var) {
+    fn visit_body(&mut self, body: &mut Body, var: Var, is_scalar_jam: bool) {
         if !body.code.iter().all(|code| matches!(code, Code::Run(_))) {
             return self.visit(&mut body.code);
         }
@@ -57,12 +57,16 @@ impl Classifier<'_> {
                 instance.classes = self.classify(instance, &mut classes);
             }
         }
-        body.apart = vec![Vec::new(); classes.len()];
+        let blank = |class| AccessClass {
+            apart: Vec::new(),
+            tempts_gather: is_scalar_jam && is_one_of_many_rows(class, &classes, var),
+        };
+        body.classes = classes.iter().map(blank).collect();
         for (second, other) in classes.iter().enumerate() {
             for (first, one) in classes[..second].iter().enumerate() {
                 if one.base == other.base && (one.writes || other.writes) && self.are_apart(one, other, var) {
-                    body.apart[first].push(second);
-                    body.apart[second].push(first);
+                    body.classes[first].apart.push(second);
+                    body.classes[second].apart.push(first);
                 }
             }
         }
@@ -119,4 +123,15 @@ impl Classifier<'_> {
         }
         true
     }
+}
+
+/// Whether the loop reads along several rows of an array that it does not write, and this is one.
+fn is_one_of_many_rows(class: &Class, classes: &[Class], var: Var) -> bool {
+    let array = || classes.iter().filter(|other| other.base == class.base);
+    let is_neighbour =
+        |other: &Class| other.offset.distance_from(&class.offset).map(i128::abs) == class.size.as_constant();
+    let rows = array().filter(|other| other.offset.mentions(var));
+    class.offset.mentions(var)
+        && rows.count() > 2
+        && !array().any(|other| other.writes || is_neighbour(other))
 }

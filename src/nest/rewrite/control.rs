@@ -89,7 +89,7 @@ impl Emitter<'_> {
             }
         }
         let preheader = self.block;
-        self.declare_loop_scopes(&body.apart);
+        self.enter_body(&body.classes);
         let header = self.new_block("nest.loop");
         self.builder().jump(header);
         self.block = header;
@@ -101,7 +101,7 @@ impl Emitter<'_> {
             emitter.emit_code(&body.code);
             emitter.loop_vars.pop();
         });
-        self.declare_loop_scopes(&[]);
+        self.enter_body(&[]);
 
         let (latch, step) = (self.block, self.cx.int(Type::I64, body.step.into()));
         let mut builder = self.builder();

@@ -23,8 +23,9 @@ use super::facts::{Facts, Param};
 use super::interval::Interval;
 use super::lift::Scene;
 use super::model::Nest;
+use super::plan::Planner;
 use super::poly::Poly;
-use super::prove::{AccessId, Needs, Prover};
+use super::prove::{AccessId, Needs};
 use super::refusal::Refusal;
 use super::schedule::Schedule;
 use super::storage::{Layout, is_array, layouts};
@@ -58,13 +59,13 @@ impl Blueprint {
     pub fn new(
         scene: &Scene,
         nest: &Nest,
-        prover: &Prover,
+        Planner { prover, model, .. }: &Planner,
         schedule: &Schedule,
         thresholds: Vec<Poly>,
     ) -> Result<Self, Refusal> {
         let needs = prover.prove(schedule)?;
         let layouts = layouts(scene.cx, nest, schedule)?;
-        let mut code = lower::lower(nest, schedule)?;
+        let mut code = lower::lower(nest, model, schedule)?;
         let mut facts = nest.facts.clone();
         needs.conditions.iter().for_each(|condition| facts.assume(condition.clone()));
         bound_parameters(&mut facts, nest, &code)?;

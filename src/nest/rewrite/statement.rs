@@ -143,7 +143,9 @@ impl Copier<'_, '_> {
         }
         if let Some(place) = self.emitter.nest.places.get(&original) {
             let index = statement.accesses.iter().position(|access| access.inst == original);
-            self.emitter.add_scopes(copy, place.base, index.and_then(|index| *instance.classes.get(index)?));
+            let class = index.and_then(|index| *instance.classes.get(index)?);
+            self.emitter.add_scopes(copy, place.base, class);
+            class.into_iter().for_each(|class| self.emitter.keep_from_gather(copy, class));
         }
     }
 
