@@ -72,8 +72,9 @@ impl Alignments {
     }
 
     fn parse(fields: &[u32]) -> Option<Self> {
-        let bytes =
-            |bits: u32| (bits % 8 == 0).then_some(u64::from(bits / 8).max(1)).filter(|n| n.is_power_of_two());
+        let bytes = |bits: u32| {
+            bits.is_multiple_of(8).then_some(u64::from(bits / 8).max(1)).filter(|n| n.is_power_of_two())
+        };
         let abi = bytes(*fields.first()?)?;
         let preferred = fields.get(1).map_or(Some(abi), |&bits| bytes(bits))?;
         (preferred >= abi).then_some(Self { abi, preferred })

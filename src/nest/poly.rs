@@ -390,6 +390,6 @@ mod tests {
         let [n, ..] = vars();
         let lost = n * (1 << 100) * (1 << 100);
         assert!((&lost - &lost).is_lost());
-        assert_eq!((lost * 0).as_constant(), None);
+        assert_eq!((lost * Poly::ZERO).as_constant(), None);
     }
 }

@@ -11,6 +11,8 @@ use crate::nest::schedule::{Kind, Located, Schedule};
 const LEAST_SIZE: f64 = 8.0;
 /// The trip counts at which a plan is compared with the original, to place its threshold.
 const TRIAL_SIZES: [f64; 6] = [LEAST_SIZE, 16.0, 32.0, 64.0, 256.0, 4096.0];
+/// What a new order must save to be trusted, whatever share of the whole that is.
+const MARGIN_CYCLES: f64 = 100.0;
 /// What a run-time test costs at least, and for each comparison.
 const TEST_CYCLES: (f64, f64) = (10.0, 2.0);
 /// How long the innermost loop must be: if it is newly so, enough to fill a vector or two.
@@ -26,9 +28,15 @@ impl Planner<'_> {
         let (nest, original) = (self.nest, Schedule::original(self.nest));
         let comparisons = self.prover.prove(&draft.schedule)?.size() + nest.facts.assumptions.len();
         let test = if comparisons > 0 { TEST_CYCLES.0 + TEST_CYCLES.1 * comparisons as f64 } else { 0.0 };
+        let only_fuses = draft
+            .decisions
+            .iter()
+            .all(|it| it.outcome.is_err() || it.transformation == Transformation::Fusion);
+        // LLVM unrolls a tiny nest completely, and then its order hardly matters.
+        let margin = if only_fuses { 0.0 } else { MARGIN_CYCLES };
         let (old, new) =
             (self.cycles_at(&original, self.sizes)?, self.cycles_at(&draft.schedule, self.sizes)?);
-        if (0..2).map(|size| (new[size] + test) / old[size]).sum::<f64>() / 2.0
+        if (0..2).map(|size| (new[size] + test + margin) / old[size]).sum::<f64>() / 2.0
             > 1.0 + TOLERANCE - self.policy.least_gain
         {
             return Err(Refusal::Unprofitable);
@@ -39,10 +47,6 @@ impl Planner<'_> {
         let tolerance = 1.0 + TOLERANCE - self.policy.least_gain.min(0.0);
         let loses =
             |&trial: &usize| TRIAL_SIZES[trial] < self.sizes[0] && new[trial] + test > old[trial] * tolerance;
-        let only_fuses = draft
-            .decisions
-            .iter()
-            .all(|it| it.outcome.is_err() || it.transformation == Transformation::Fusion);
         let size = (0..TRIAL_SIZES.len()).rfind(loses).map_or(LEAST_SIZE, |trial| 2.0 * TRIAL_SIZES[trial]);
         // Plain fusion loses a few cycles at most, which is not worth a second copy of the loops.
         if !nest.facts.may_assume || (only_fuses && comparisons == 0 && size <= 64.0) {
