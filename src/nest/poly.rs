@@ -3,6 +3,7 @@
 use std::ops::{Add, Mul, Neg, Sub};
 
 use num_integer::Integer;
+use smallvec::SmallVec;
 
 /// A parameter, which is fixed for one run of a nest, or a counter, which is not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -97,26 +98,29 @@ impl From<Var> for Monomial {
 
 /// Arithmetic that outgrows the representation gives a polynomial that is [lost](Self::is_lost),
 /// and stays so, like a NaN. Nothing is ever proved or assumed about such a one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Poly {
     /// In ascending order, with no zero coefficient.
-    terms: Vec<(Monomial, i128)>,
+    terms: Terms,
     lost: bool,
 }
+
+/// Most polynomials are a counter, a parameter and a constant, and need no heap.
+type Terms = SmallVec<[(Monomial, i128); 3]>;
 
 const MAX_TERMS: usize = 64;
 /// Leaves room to negate a coefficient and to add a few together.
 const MAX_COEFFICIENT: u128 = 1 << 120;
 
 impl Poly {
-    pub const ZERO: Self = Self { terms: Vec::new(), lost: false };
-    const LOST: Self = Self { terms: Vec::new(), lost: true };
+    pub const ZERO: Self = Self { terms: Terms::new_const(), lost: false };
+    const LOST: Self = Self { terms: Terms::new_const(), lost: true };
 
     pub fn from_terms(terms: impl IntoIterator<Item = (Monomial, i128)>) -> Self {
         Self::normalised(terms.into_iter().collect())
     }
 
-    fn normalised(mut terms: Vec<(Monomial, i128)>) -> Self {
+    fn normalised(mut terms: Terms) -> Self {
         let mut fits = true;
         terms.sort_unstable_by_key(|term| term.0);
         terms.dedup_by(|next, kept| {
@@ -239,7 +243,7 @@ impl Poly {
 
     /// Replaces, all at once, the variables for which `replacement` has an answer.
     pub fn substitute(&self, mut replacement: impl FnMut(Var) -> Option<Self>) -> Self {
-        let (mut terms, mut fits) = (Vec::with_capacity(self.terms.len() + 2), !self.lost);
+        let (mut terms, mut fits) = (Terms::new(), !self.lost);
         for &(monomial, factor) in &self.terms {
             let (mut kept, mut product) = (monomial, None);
             for var in monomial.vars() {
@@ -265,28 +269,36 @@ impl Poly {
         self.substitute(|var| var.is_counter().then(|| var.primed().into()))
     }
 
+    /// Merges the two lists of terms, which are in order.
     fn plus_multiple(&self, other: &Self, sign: i128) -> Self {
-        let added = other.terms.iter().map(|&(monomial, factor)| (monomial, sign * factor));
-        if self.lost || other.lost {
+        let (mut terms, mut rest) = (Terms::new(), &self.terms[..]);
+        for &(monomial, factor) in &other.terms {
+            let (before, after) = rest.split_at(rest.iter().take_while(|term| term.0 < monomial).count());
+            let own = after.first().filter(|term| term.0 == monomial);
+            let sum = own.map_or(0, |term| term.1) + sign * factor;
+            if sum.unsigned_abs() > MAX_COEFFICIENT {
+                return Self::LOST;
+            }
+            before.iter().chain((sum != 0).then_some(&(monomial, sum))).for_each(|&term| terms.push(term));
+            rest = &after[usize::from(own.is_some())..];
+        }
+        rest.iter().for_each(|&term| terms.push(term));
+        if self.lost || other.lost || terms.len() > MAX_TERMS {
             Self::LOST
         } else {
-            Self::from_terms(self.terms.iter().copied().chain(added))
+            Self { terms, lost: false }
         }
     }
 
     fn times(&self, other: &Self) -> Self {
-        let mut terms = Vec::with_capacity(self.terms.len() * other.terms.len());
+        let mut terms = Terms::new();
         let fits = !self.lost
             && !other.lost
             && other.terms.iter().all(|&term| self.push_multiple(&mut terms, term).is_some());
         if fits { Self::normalised(terms) } else { Self::LOST }
     }
 
-    fn push_multiple(
-        &self,
-        terms: &mut Vec<(Monomial, i128)>,
-        (monomial, factor): (Monomial, i128),
-    ) -> Option<()> {
+    fn push_multiple(&self, terms: &mut Terms, (monomial, factor): (Monomial, i128)) -> Option<()> {
         for term in &self.terms {
             terms.push((term.0.times(monomial)?, term.1.checked_mul(factor)?));
         }
@@ -294,15 +306,26 @@ impl Poly {
     }
 }
 
+/// The derived one copies term by term.
+impl Clone for Poly {
+    fn clone(&self) -> Self {
+        Self { terms: Terms::from_slice(&self.terms), lost: self.lost }
+    }
+}
+
 impl From<i128> for Poly {
     fn from(constant: i128) -> Self {
-        Self::from_terms([(Monomial::ONE, constant)])
+        match constant {
+            0 => Self::ZERO,
+            _ if constant.unsigned_abs() > MAX_COEFFICIENT => Self::LOST,
+            _ => Self { terms: Terms::from_slice(&[(Monomial::ONE, constant)]), lost: false },
+        }
     }
 }
 
 impl From<Var> for Poly {
     fn from(var: Var) -> Self {
-        Self { terms: vec![(var.into(), 1)], lost: false }
+        Self { terms: Terms::from_slice(&[(var.into(), 1)]), lost: false }
     }
 }
 

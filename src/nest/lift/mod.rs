@@ -55,13 +55,17 @@ pub fn lift(scene: &Scene, first: Loop, most: usize, may_assume: bool) -> Result
     let entry = scene.loops.preheader(scene.func, first).ok_or(Refusal::NotSimplified)?;
     scene.check_loop(first)?;
     // An irreducible cycle could lead from the end of a longer region back into its middle.
-    let (most, mut opaque) = (if scene.is_reducible { most } else { 1 }, Vec::new());
+    let (mut most, mut opaque) = (if scene.is_reducible { most } else { 1 }, Vec::new());
     let mut may_watch = may_assume;
     loop {
         let mut lifter = Lifter { may_watch, ..Lifter::new(scene, entry, may_assume, &opaque) };
-        match lifter.walk_region(first, most).and_then(|end| Ok((lifter.finish(end.exit)?, end.reason))) {
+        let outcome =
+            lifter.walk_region(first, most).and_then(|end| Ok((lifter.finish(end.exit)?, end.reason)));
+        let roots = lifter.roots.len();
+        match outcome {
             Ok((nest, end)) => return Ok(Lifted { nest, opaque, end }),
             Err(Setback { refusal: Refusal::Dependence { .. }, .. }) if may_watch => may_watch = false,
+            Err(Setback { lp: None, refusal: Refusal::TooLarge }) if roots > 1 => most = roots / 2,
             Err(Setback { lp: Some(lp), refusal }) if lp != first => opaque.push((lp, refusal)),
             Err(setback) => return Err(setback.refusal),
         }

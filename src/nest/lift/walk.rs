@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::statements::MAX_STATEMENTS;
 use super::{
     Event, Lifter, MAX_DEPTH, MAX_INSTRUCTIONS, MAX_LOOPS, Merge, Role, Scope, ScopeKind, Setback, Site,
 };
@@ -77,6 +78,9 @@ impl Lifter<'_> {
             return Err(Refusal::TooLarge.into());
         }
         self.writers.extend(insts().filter(|&inst| Effects::of(cx, func, inst).contains(Effects::WRITES)));
+        if self.writers.len() > MAX_STATEMENTS {
+            return Err(Refusal::TooLarge.into());
+        }
         self.roots.push((lp, self.events.len()));
         self.walk_loop(lp, 0)
     }

@@ -58,10 +58,16 @@ impl Chain {
     }
 }
 
-/// Chains that share no block. The loops inside a chain's members get their turn once it is applied.
-pub fn plan_splices(scene: &Scene, policy: &Policy) -> Vec<Chain> {
+/// Chains that share no block. The loops inside a chain's members get their turn once it is
+/// applied: after the first round, only those inside the chains `applied` last are looked at.
+pub fn plan_splices(scene: &Scene, policy: &Policy, applied: &[Chain]) -> Vec<Chain> {
+    let fused: FxHashSet<Block> = applied.iter().map(|chain| chain.first.header).collect();
+    let is_due = |&lp: &Loop| {
+        let mut around = scene.loops.enclosing(scene.loops.header(lp)).skip(1);
+        applied.is_empty() || around.any(|outer| fused.contains(&scene.loops.header(outer)))
+    };
     let mut chains = Vec::new();
-    for lp in in_execution_order(scene) {
+    for lp in in_execution_order(scene).into_iter().filter(is_due) {
         let first = Member::of(scene, lp).filter(|first| !scene.is_claimed(first.header));
         if let Some(chain) = first.and_then(|first| chain_from(scene, policy, first)) {
             chain.loops().for_each(|lp| scene.claim(scene.loops.blocks(lp)));
@@ -72,10 +78,17 @@ pub fn plan_splices(scene: &Scene, policy: &Policy) -> Vec<Chain> {
 }
 
 fn chain_from(scene: &Scene, policy: &Policy, first: Member) -> Option<Chain> {
-    let neighbours = std::iter::successors(Gap::after(scene, &first, None), |(gap, member)| {
-        Gap::after(scene, member, Some(gap))
-    });
-    let neighbours: Vec<(Gap, Member)> = neighbours.take(MAX_SIBLINGS - 1).collect();
+    let next = |(gap, member): &(Gap, Member)| Gap::after(scene, member, Some(gap));
+    let neighbours =
+        |count| std::iter::successors(Gap::after(scene, &first, None), next).take(count).collect::<Vec<_>>();
+    // Most loops fuse with none, which a lift of two shows more cheaply than one of sixteen.
+    let pair = chain_of(scene, policy, &first, neighbours(1))?;
+    let all = neighbours(MAX_SIBLINGS - 1);
+    (all.len() > 1).then(|| chain_of(scene, policy, &first, all)).flatten().or(Some(pair))
+}
+
+/// The longest chain from `first` through `neighbours`.
+fn chain_of(scene: &Scene, policy: &Policy, first: &Member, neighbours: Vec<(Gap, Member)>) -> Option<Chain> {
     if neighbours.is_empty() {
         return None;
     }
@@ -92,9 +105,9 @@ fn chain_from(scene: &Scene, policy: &Policy, first: Member) -> Option<Chain> {
         let mut insts = scene.loops.blocks(member.lp).iter().flat_map(|&block| scene.func.insts(block));
         !insts.any(|inst| unseen.iter().any(|&load| scene.may_conflict(inst, load)))
     };
-    spares_unseen(&first).then_some(())?;
+    spares_unseen(first).then_some(())?;
 
-    let (mut fused, mut motion) = (band_of(&first)?.clone(), Motion::new(scene, &first));
+    let (mut fused, mut motion) = (band_of(first)?.clone(), Motion::new(scene, first));
     let mut links = Vec::new();
     for (gap, member) in neighbours {
         let Some(merged) = band_of(&member).and_then(|band| planner.fuse_as_they_are(&fused, band)) else {
@@ -107,7 +120,7 @@ fn chain_from(scene: &Scene, policy: &Policy, first: Member) -> Option<Chain> {
         fused = merged;
         links.push(Link { gap, hoisted, deferred, member });
     }
-    (!links.is_empty()).then_some(Chain { first, links })
+    (!links.is_empty()).then(|| Chain { first: first.clone(), links })
 }
 
 /// The loads that are in no statement, so that the proof does not see them: the lift has taken them

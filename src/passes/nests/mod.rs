@@ -16,14 +16,14 @@ pub const LOOP_OPT: &str = "mem2reg,instsimplify,simplifycfg,early-cse,dce,loop-
 
 /// The share of its cycles that a region must save to be worth its extra code in `loop-opt`.
 const WORTHWHILE_GAIN: f64 = 0.1;
-/// Each round splices one level of the nests.
-const MAX_SPLICE_ROUNDS: usize = 12;
 
 pub fn fuse(unit: &mut Unit) {
     let policy = policy(unit, &[Fusion]);
-    for _ in 0..MAX_SPLICE_ROUNDS {
+    let mut chains = Vec::new();
+    // Each round splices one more level of the nests.
+    loop {
         let scene = Scene::new(unit.cx, unit.func, unit.analyses);
-        let chains = plan_splices(&scene, &policy);
+        chains = plan_splices(&scene, &policy, &chains);
         remarks::report_chains(&scene, &chains, unit.report);
         if chains.is_empty() {
             break;

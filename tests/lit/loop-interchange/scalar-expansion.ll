@@ -50,7 +50,9 @@ k.done:
   %row3 = mul nsw i64 %i, %n
   %index3 = add nsw i64 %row3, %j
   %c.at = getelementptr inbounds double, ptr %c, i64 %index3
-  store double %sum, ptr %c.at
+  %old = load double, ptr %c.at
+  %new = fadd double %old, %sum
+  store double %new, ptr %c.at
   %j.next = add nsw i64 %j, 1
   br label %j.loop
 
