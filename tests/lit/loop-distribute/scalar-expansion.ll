@@ -22,8 +22,9 @@ i.body:
   %index = add nsw i64 %i, 1
   %a.at2 = getelementptr inbounds float, ptr %a, i64 %index
   store float %y, ptr %a.at2
-  %b.at = getelementptr inbounds float, ptr %b, i64 %i
-  store float %y, ptr %b.at
+  %rounded = fptosi float %y to i32
+  %b.at = getelementptr inbounds i32, ptr %b, i64 %i
+  store i32 %rounded, ptr %b.at
   %i.next = add nsw i64 %i, 1
   br label %i.loop
 
