@@ -168,7 +168,7 @@ impl<'s> Parser<'s, '_> {
             text.extend_from_slice(token);
         }
         self.lex.skip(1);
-        if !text.last().is_some_and(|last| !b",:".contains(last)) {
+        if text.last().is_none_or(|last| b",:".contains(last)) {
             return Err(start.error(format!("`{}` needs more between its parentheses", kind.keyword())));
         }
         Ok(*self

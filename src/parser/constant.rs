@@ -231,7 +231,7 @@ impl<'s> Parser<'s, '_> {
     fn in_range(&mut self) -> Result<(i64, i64)> {
         let (start, mut bounds) = (self.lex, Vec::new());
         self.list(b"()", |this| {
-            let bound = this.lex.take(|input| nom::character::complete::i64(input));
+            let bound = this.lex.take(nom::character::complete::i64);
             bound.map(|bound| bounds.push(bound)).ok_or_else(|| this.lex.expected("an integer"))
         })?;
         match bounds[..] {

@@ -13,11 +13,13 @@ use crate::ir::{
     Linkage, Md, Placement, Sanitizers, Symbol, TlsModel, Type, UnnamedAddr, Visibility,
 };
 
+/// Each parameter's offset and name.
+type Params<'s> = Vec<(usize, Option<Name<'s>>)>;
+
 /// What reading a function's body needs to know from its header.
 pub(super) struct Header<'s> {
     pub global: Global,
-    /// Each parameter's offset and name.
-    pub params: Vec<(usize, Option<Name<'s>>)>,
+    pub params: Params<'s>,
     /// At the opening brace.
     pub body: Lexer<'s>,
 }
@@ -191,7 +193,7 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
-    fn function_header(&mut self) -> Result<(GlobalData, Vec<(usize, Option<Name<'s>>)>)> {
+    fn function_header(&mut self) -> Result<(GlobalData, Params<'s>)> {
         let (linkage, mut placement) = self.linkage();
         let convention = self.convention()?;
         let result_attributes = self.value_attributes(AttributePlace::Result)?;

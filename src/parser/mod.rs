@@ -50,7 +50,9 @@ const PARALLEL_BYTES: usize = 192 << 10;
 pub fn parse(source: &[u8]) -> std::result::Result<Module, ParseError> {
     read(source).map_err(|error| {
         let len = token::any(&source[error.offset..]).map_or(0, |(_, token)| token.len());
-        ParseError { len, ..*error }
+        let is_coloured = source[error.offset..].starts_with(b"\x1b[");
+        let help = is_coloured.then(|| "the text has a terminal's colour codes; save it without them".into());
+        ParseError { len, help: help.or(error.help), ..*error }
     })
 }
 

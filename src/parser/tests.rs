@@ -61,6 +61,8 @@ fn the_way_a_file_is_saved_changes_nothing() {
     assert_eq!(reprinted(format!("\u{feff}{SAMPLE}")), SAMPLE);
     assert_eq!(reprinted([b"; caf\xe9\n", SAMPLE.as_bytes()].concat()), SAMPLE);
     assert_eq!(reprinted(""), "");
+    let coloured = parse(SAMPLE.replace("define", "\x1b[1mdefine").as_bytes()).err().unwrap();
+    assert!(coloured.help.unwrap().contains("colour codes"));
 }
 
 #[test]
