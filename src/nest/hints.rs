@@ -7,12 +7,11 @@ use crate::ir::{Context, Int, Md, MdOperand};
 pub const FALLBACK: &str = "rustopt.loop.fallback";
 
 /// The properties that ask something of LLVM's later passes, and that hold for any order.
-const LASTING_PROPERTIES: [&str; 6] = [
+const LASTING_PROPERTIES: [&str; 5] = [
     "llvm.loop.mustprogress",
     "llvm.loop.unroll.",
     "llvm.loop.vectorize.",
     "llvm.loop.interleave.",
-    "llvm.loop.isvectorized",
     "llvm.loop.disable_nonforced",
 ];
 

@@ -7,6 +7,8 @@ pub enum Refusal {
     NotSimplified,
     /// The loop is the copy that runs when an earlier run-time test fails.
     Fallback,
+    /// LLVM's vectoriser has made this loop, or left it as a remainder.
+    Vectorised,
     TooLarge,
     /// An instruction may throw, or else may not return.
     MayLeave {

@@ -117,6 +117,9 @@ impl<'a> Scene<'a> {
         if self.has_property(lp, FALLBACK) {
             return Err(Refusal::Fallback);
         }
+        if self.has_property(lp, "llvm.loop.isvectorized") {
+            return Err(Refusal::Vectorised);
+        }
         let mut size = 0;
         for &block in self.loops.blocks(lp) {
             for inst in func.insts(block) {
