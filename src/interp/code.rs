@@ -27,12 +27,14 @@ pub struct Code<'m> {
     pub homes: Vec<Option<Reg>>,
     pub param_words: usize,
     pub frame_words: usize,
+    pub entry_block: usize,
     /// What entering the function costs.
     pub entry_steps: u64,
     /// Its blocks have this number plus their id, among all the blocks of the program.
     pub first_block: usize,
     /// Whether any flag lets a pass change a floating-point result.
     pub has_fast_math: bool,
+    pub has_mul_add: bool,
     /// What its own attributes allow.
     pub effects: Effects,
 }
@@ -64,6 +66,25 @@ pub struct Binary {
     pub width: u8,
 }
 
+/// A function of one number, where each float is a `float` or a `double`.
+pub struct Shortcut {
+    pub kind: Unary,
+    pub to: Reg,
+    pub from: Reg,
+    pub to_width: u8,
+    pub from_width: u8,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unary {
+    Convert,
+    FromSigned,
+    ToSigned,
+    Negate,
+    Absolute,
+    SquareRoot,
+}
+
 /// The operations that need only registers and memory. The commonest have a variant of their own.
 pub enum Op {
     Copy {
@@ -91,6 +112,8 @@ pub enum Op {
         addend: Reg,
         is_fused: bool,
     },
+    /// Tries to do the [`Special::Compute`] that follows, and skips that if it can.
+    Shortcut(Shortcut),
     Select {
         to: Reg,
         condition: Reg,
@@ -233,6 +256,8 @@ pub enum Promise {
 pub struct Call {
     pub callee: Reg,
     pub args: Box<[Argument]>,
+    /// Of all the arguments together.
+    pub words: usize,
     pub result: Reg,
     pub result_shape: Shape,
     /// What the attributes of the call allow.

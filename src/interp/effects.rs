@@ -82,7 +82,8 @@ impl Effects {
     /// Whether the calls must all happen, and in order. Others may be merged, moved or dropped.
     pub fn is_observable(self) -> bool {
         self.may.intersects(May::WRITE_OTHER | May::WRITE_HIDDEN)
-            || self.may.contains(May::WRITE_ARGS) && self.may.intersects(May::UNWIND | May::HALT)
+            || self.may.contains(May::WRITE_ARGS | May::UNWIND)
+            || self.may.contains(May::WRITE_ARGS | May::READ_ARGS | May::HALT)
     }
 }
 

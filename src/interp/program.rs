@@ -31,7 +31,7 @@ pub struct Program<'m> {
     notes_aliasing: bool,
     placed: Placed,
     /// By slot in the address book.
-    globals: FxHashMap<usize, Linked>,
+    globals: Vec<Option<Linked>>,
     code_indices: FxHashMap<Global, usize>,
 }
 
@@ -88,7 +88,8 @@ impl<'m> Program<'m> {
             let _ = linker.address(root);
             while let Some((global, slot)) = linker.pending.pop() {
                 let linked = self.define(&mut linker, global, slot);
-                self.globals.insert(slot, linked);
+                self.globals.resize_with(linker.book.entries.len(), || None);
+                self.globals[slot] = Some(linked);
             }
         }
         self.placed = linker.placed;
@@ -134,8 +135,13 @@ impl<'m> Program<'m> {
     }
 
     /// What calling this object does, if it is a function.
+    #[inline]
     pub fn callee(&self, object: ObjectId) -> Option<Callee> {
-        if let Linked::Function(callee) = self.globals.get(&object.slot())? { Some(*callee) } else { None }
+        if let Linked::Function(callee) = self.globals.get(object.slot())?.as_ref()? {
+            Some(*callee)
+        } else {
+            None
+        }
     }
 
     /// A global is input if `program_count` programs may write it.
@@ -145,7 +151,7 @@ impl<'m> Program<'m> {
             let mut object =
                 Object::new(ObjectId::global(slot), region, entry.base..entry.base + entry.size, Byte::UNSET);
             object.is_input = entry.writers == program_count;
-            match self.globals.get(&slot) {
+            match self.globals.get(slot).and_then(Option::as_ref) {
                 Some(Linked::Variable { image, is_constant }) => {
                     object.fill = if image.is_some() { Byte::ZERO } else { Byte::UNSET };
                     object.image = image.clone();

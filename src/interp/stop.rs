@@ -28,6 +28,9 @@ pub enum Limit {
     Depth,
     #[error("memory")]
     Memory,
+    /// Only a comparison has this one.
+    #[error("external calls and volatile accesses")]
+    Events,
 }
 
 #[cold]

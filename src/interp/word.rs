@@ -9,17 +9,19 @@ use crate::ir::{Flags, Opcode, Predicate};
 /// Up to 64 bits of a value. An `undef` bit is set in `undef` and clear in `bits`. Poison is set in
 /// both, so one test of `undef` rules out either.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)] // With the two `u64`s apart, they are not fused into a vector that stalls on narrower writes.
 pub struct Word {
     pub bits: u64,
-    pub undef: u64,
     /// What a pointer is based on. Only a fully defined word has one.
     pub object: ObjectId,
+    pub undef: u64,
 }
 
 impl Word {
     pub const ZERO: Self = Self::new(0);
     pub const POISON: Self = Self { bits: u64::MAX, undef: u64::MAX, object: ObjectId::NONE };
 
+    #[inline(always)]
     pub const fn new(bits: u64) -> Self {
         Self { bits, undef: 0, object: ObjectId::NONE }
     }
@@ -58,7 +60,6 @@ impl Word {
         undefined(format!("{role} is {}", if self.is_poison() { "poison" } else { "undef" }))
     }
 
-    #[inline(always)]
     pub fn binary(self, opcode: Opcode, flags: Flags, width: u32, other: Self) -> Result<Self, Stop> {
         if self.undef | other.undef != 0 {
             return self.undefined_binary(opcode, width, other);
@@ -70,7 +71,6 @@ impl Word {
         }
     }
 
-    #[inline(always)]
     pub fn compare(self, predicate: Predicate, flags: Flags, width: u32, other: Self) -> Self {
         if self.undef | other.undef != 0 {
             return self.undefined_compare(predicate, width, other);
@@ -80,7 +80,6 @@ impl Word {
     }
 
     /// `trunc`, `zext` or `sext`.
-    #[inline(always)]
     pub fn cast(self, opcode: Opcode, flags: Flags, from: u32, to: u32) -> Self {
         let cast = |flags, bits| word::cast(opcode, flags, from, to, bits);
         if self.is_defined() {
@@ -93,7 +92,6 @@ impl Word {
     }
 
     /// Takes the undefined bits from `chosen`.
-    #[inline(always)]
     pub fn freeze(self, width: u32, chosen: u64) -> Self {
         if self.is_defined() {
             self

@@ -162,6 +162,7 @@ impl Align {
         bytes.is_power_of_two().then(|| Self(bytes.trailing_zeros() as u8))
     }
 
+    #[inline]
     pub fn bytes(self) -> u64 {
         1 << self.0
     }
@@ -267,6 +268,7 @@ impl Predicate {
         self.partner(&[(Eq, Ne), (Sgt, Sle), (Sge, Slt), (Ugt, Ule), (Uge, Ult)])
     }
 
+    #[inline]
     pub fn is_signed(self) -> bool {
         (Self::Sgt..=Self::Sle).contains(&self)
     }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Decoded, Decoder, Place};
-use crate::interp::code::{Binary, Number, Op, Special};
+use crate::interp::code::{Binary, Number, Op, Shortcut, Special, Unary};
 use crate::interp::shape::Piece;
 use crate::interp::stop::unsupported;
 use crate::ir::fold::Operation;
@@ -43,7 +43,12 @@ impl Decoder<'_, '_, '_> {
         }
         match self.quick_form(operation, result, &numbers) {
             Some(op) => self.emit(op),
-            None => self.special(Special::Compute { operation, to: result, args: numbers }),
+            None => {
+                if let Some(shortcut) = shortcut(operation, result, &numbers) {
+                    self.emit(Op::Shortcut(shortcut));
+                }
+                self.special(Special::Compute { operation, to: result, args: numbers });
+            }
         }
         Ok(())
     }
@@ -160,6 +165,29 @@ impl Decoder<'_, '_, '_> {
         self.special(Special::Repack { to: to.reg, from: from.reg, to_shape, from_shape });
         Ok(())
     }
+}
+
+fn shortcut(operation: Operation, to: Number, args: &[Number]) -> Option<Shortcut> {
+    let kind = match (operation.opcode, operation.intrinsic) {
+        (Opcode::FPExt | Opcode::FPTrunc, _) => Unary::Convert,
+        (Opcode::SIToFP, _) => Unary::FromSigned,
+        (Opcode::FPToSI, _) => Unary::ToSigned,
+        (Opcode::FNeg, _) => Unary::Negate,
+        (_, Some(Intrinsic::FAbs)) => Unary::Absolute,
+        (_, Some(Intrinsic::Sqrt)) => Unary::SquareRoot,
+        _ => return None,
+    };
+    let width = |number: &Number| {
+        let is_native = matches!(number.float, None | Some(FloatKind::Float | FloatKind::Double));
+        (is_native && number.width <= 64).then_some(number.width as u8)
+    };
+    Some(Shortcut {
+        kind,
+        to: to.reg,
+        from: args.first()?.reg,
+        to_width: width(&to)?,
+        from_width: width(&args[0])?,
+    })
 }
 
 pub fn plain(opcode: Opcode, result: Type) -> Operation {

@@ -5,8 +5,10 @@ use smallvec::SmallVec;
 use super::{Decoded, Decoder, Place};
 use crate::interp::code::{Argument, Call, Clause, Landing, Op, Special};
 use crate::interp::effects::Effects;
-use crate::interp::stop::unsupported;
-use crate::ir::{Align, AttrList, AttrSet, AttributeValue, Block, ConstKind, Flags, Opcode, Type};
+use crate::interp::stop::{undefined, unsupported};
+use crate::ir::{
+    Align, AttrList, AttrSet, AttributeValue, Block, ConstKind, Flags, GlobalKind, Opcode, Type,
+};
 
 impl Decoder<'_, '_, '_> {
     pub fn receive_arguments(&mut self) -> Decoded {
@@ -37,10 +39,15 @@ impl Decoder<'_, '_, '_> {
         let targets: SmallVec<[Block; 2]> =
             func.operands(self.inst).iter().filter_map(|each| each.as_block()).collect();
         let result_sets: SmallVec<[AttrSet; 2]> = lists.iter().map(|&list| cx[list].result).collect();
+        if self.has_wrong_convention() {
+            return undefined("the call and its callee have different calling conventions");
+        }
         if !self.intrinsic()? && !self.is_empty_asm() {
             let args = (0..func.call_args(cx, self.inst).len()).map(|index| self.argument(index, &lists));
+            let args: Box<[Argument]> = args.collect::<Decoded<_>>()?;
             let call = Call {
-                args: args.collect::<Decoded<_>>()?,
+                words: args.iter().map(|arg| arg.shape.len()).sum(),
+                args,
                 callee: self.operand(0)?.reg,
                 result: result.reg,
                 result_shape: self.shape(result.ty)?,
@@ -57,6 +64,13 @@ impl Decoder<'_, '_, '_> {
             self.emit(Op::Jump(edge));
         }
         Ok(())
+    }
+
+    fn has_wrong_convention(&self) -> bool {
+        let (cx, site) = (self.cx, self.func[self.inst].call_site());
+        self.func.callee(cx, self.inst).zip(site).is_some_and(|(callee, site)| {
+            matches!(cx[callee].kind, GlobalKind::Function { convention, .. } if convention != cx[site].convention && cx[callee].intrinsic.is_none())
+        })
     }
 
     /// Whether the call is a mere barrier to the compiler.

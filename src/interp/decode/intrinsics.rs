@@ -64,15 +64,13 @@ impl Decoder<'_, '_, '_> {
                 | "prefetch"
                 | "var.annotation"
                 | "fake.use"
-                | "pseudoprobe"
-                | "is.constant",
+                | "pseudoprobe",
                 _,
             ) => return self.place(self.cx.zero(to.ty).into()).and_then(|zero| self.copy(to, zero)),
-            ("objectsize", [_, _, ..]) if self.cx.int_width(to.ty).is_some() => {
+            ("is.constant", _) => return self.guess(to, 0),
+            ("objectsize", [_, _, ..]) => {
                 let wants_least = self.func.operand(self.inst, 2) == Value::TRUE;
-                return self
-                    .int(to.ty, if wants_least { 0 } else { -1 })
-                    .and_then(|size| self.copy(to, size));
+                return self.guess(to, if wants_least { 0 } else { -1 });
             }
             ("masked.load" | "masked.gather", &[address, .., mask, rest]) if rest.ty == to.ty => {
                 self.copy(to, rest)?;
@@ -89,6 +87,14 @@ impl Decoder<'_, '_, '_> {
         Ok(())
     }
 
+    /// An answer that depends on what a compiler knows. It is an open choice, as `freeze` makes.
+    fn guess(&mut self, to: Place, usual: i128) -> Decoded {
+        let Some(width @ ..=64) = self.cx.int_width(to.ty) else { return unsupported("this overload") };
+        let (undef, usual) = (self.place(self.cx.undef(to.ty))?, self.int(to.ty, usual)?);
+        self.emit(Op::Freeze { to: to.reg, from: undef.reg, width: width as u8 });
+        self.operate(plain(Opcode::Xor, to.ty), to, &[to, usual])
+    }
+
     fn assume(&mut self, condition: Place) -> Decoded {
         self.special(Special::Keep { value: condition.reg, promise: Promise::Assumed });
         let (cx, mut operands) = (self.cx, &self.func.operands(self.inst)[2..]);
@@ -100,9 +106,16 @@ impl Decoder<'_, '_, '_> {
                 (b"align", &[pointer, bytes]) if let Some(bytes @ 1..) = cx.as_i64(bytes) => {
                     (pointer, Promise::Aligned(bytes as u64))
                 }
+                (b"dereferenceable", &[pointer, bytes]) if let Some(bytes @ 1..) = cx.as_i64(bytes) => {
+                    (pointer, Promise::Dereferenceable { bytes: bytes as u64, or_null: false })
+                }
                 _ => continue,
             };
-            let value = self.place(pointer)?.reg;
+            let pointer = self.place(pointer)?;
+            if cx.address_space(pointer.ty).is_none() {
+                continue;
+            }
+            let value = pointer.reg;
             self.special(Special::Keep { value, promise });
             self.emit(Op::Require { value, role: "a pointer that breaks an assumption" });
         }

@@ -18,7 +18,7 @@ use super::program::Linker;
 use super::shape::Shape;
 use super::stop::{Stop, unsupported};
 use crate::ir::fold::{Operation, element_count};
-use crate::ir::{Block, Const, Context, Flags, Function, Inst, Opcode, Type, TypeData, Value};
+use crate::ir::{Block, Const, Context, Flags, Function, Inst, Intrinsic, Opcode, Type, TypeData, Value};
 
 /// Bounds both the registers and the operations of one function.
 const MAX_SIZE: usize = 1 << 23;
@@ -52,6 +52,8 @@ pub(super) fn decode<'m>(linker: &mut Linker<'m, '_>, func: &'m Function, first_
     let code = Code {
         homes: vec![None; func.inst_capacity()],
         has_fast_math: func.all_insts().any(|inst| func[inst].flags.intersects(Flags::FAST)),
+        has_mul_add: func.all_insts().any(|inst| func.intrinsic(cx, inst) == Some(Intrinsic::FMulAdd)),
+        entry_block: first_block + func.entry().index(),
         effects: Effects::of(cx, cx[func.global()].attributes),
         func,
         ops,

@@ -56,7 +56,7 @@ pub struct Recorder {
 impl Recorder {
     pub fn record(&mut self, event: Event) -> Result<(), Stop> {
         self.events.push(event);
-        if self.events.len() < MAX_EVENTS { Ok(()) } else { Err(Stop::Limit(Limit::Memory)) }
+        if self.events.len() < MAX_EVENTS { Ok(()) } else { Err(Stop::Limit(Limit::Events)) }
     }
 }
 

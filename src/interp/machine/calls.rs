@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{External, Frame, Host, Machine};
 use crate::interp::addresses::Region;
-use crate::interp::code::{Argument, Call, Code, Op, Special};
+use crate::interp::code::{Argument, Call, Code, Op, Reg, Special};
 use crate::interp::effects::May;
 use crate::interp::library;
 use crate::interp::program::Callee;
@@ -25,23 +25,32 @@ impl<'p> Machine<'p> {
         host: &mut dyn Host,
     ) -> Result<Vec<Word>, Stop> {
         let floor = self.frames.len();
-        self.enter(code, args, None)?;
+        self.start(code, args, &[])?;
         loop {
-            let result = match self.run_plain() {
-                Ok(&Special::Return { from, words }) => {
-                    let start = self.leave() + from as usize;
-                    if self.frames.len() == floor {
-                        return Ok(self.registers[start..start + words].to_vec());
-                    }
-                    self.hand_back(start, words)
-                }
-                Ok(special) => self.perform(special, host),
-                Err(Stop::Limit(Limit::Steps)) => library::ring_alarm(self, host),
-                Err(stop) => Err(stop),
-            };
-            match result {
+            match self.run_down_to(floor, host) {
                 Err(Stop::Unwind(exception)) => self.unwind(exception, floor)?,
-                other => other?,
+                result => return result,
+            }
+        }
+    }
+
+    /// Runs until only `floor` frames are left.
+    fn run_down_to(&mut self, floor: usize, host: &mut dyn Host) -> Result<Vec<Word>, Stop> {
+        loop {
+            match self.run_quickly() {
+                Some(Op::Special(special)) => match **special {
+                    Special::Return { from, words } => {
+                        let start = self.leave() + from as usize;
+                        if self.frames.len() == floor {
+                            return Ok(self.registers[start..start + words].to_vec());
+                        }
+                        self.hand_back(start, words)?;
+                    }
+                    Special::Call(ref call) => self.dispatch(call, host)?,
+                    ref other => self.perform(other, host)?,
+                },
+                Some(op) => self.run_carefully(op)?,
+                None => library::ring_alarm(self, host)?,
             }
         }
     }
@@ -75,7 +84,30 @@ impl<'p> Machine<'p> {
         }
     }
 
-    pub(super) fn dispatch(&mut self, call: &'p Call, host: &mut dyn Host) -> Result<(), Stop> {
+    #[inline]
+    fn dispatch(&mut self, call: &'p Call, host: &mut dyn Host) -> Result<(), Stop> {
+        let caller = self.frame().base;
+        let pointer = &self.registers[caller + call.callee as usize];
+        match self.program.callee(pointer.object) {
+            Some(Callee::Body(index))
+                if call.words == self.program.codes[index].param_words && self.audit.is_none() =>
+            {
+                let code = &self.program.codes[index];
+                let base = self.make_room(code, call.words)?;
+                call.args.iter().fold(base, |to, arg| {
+                    self.pass_words(to, caller + arg.reg as usize, arg.shape.len());
+                    to + arg.shape.len()
+                });
+                self.enter(code, base);
+                Ok(())
+            }
+            _ => self.dispatch_with_care(call, host),
+        }
+    }
+
+    /// Any call, such as one with variable arguments, or of a function without a body.
+    #[inline(never)]
+    fn dispatch_with_care(&mut self, call: &'p Call, host: &mut dyn Host) -> Result<(), Stop> {
         let locals = self.locals();
         let pointer = locals[call.callee as usize];
         let mut args = SmallVec::<[Word; 8]>::new();
@@ -86,7 +118,7 @@ impl<'p> Machine<'p> {
         let result = match self.callee(pointer)? {
             Some(Callee::Body(index)) => {
                 self.audit_arguments(call);
-                return self.enter(&self.program.codes[index], &args, Some(call));
+                return self.start(&self.program.codes[index], &args, &call.args);
             }
             Some(Callee::Library(routine)) => routine.call(self, host, &args, &call.result_shape)?.into_vec(),
             callee => {
@@ -122,35 +154,56 @@ impl<'p> Machine<'p> {
             pointers.clone().filter(|arg| arg.is_noalias).filter_map(object).any(is_shared);
     }
 
-    fn enter(&mut self, code: &'p Code<'p>, args: &[Word], call: Option<&Call>) -> Result<(), Stop> {
+    /// Enters a function, given the words of its arguments, and their shapes if there may be extra ones.
+    fn start(&mut self, code: &'p Code<'p>, words: &[Word], args: &[Argument]) -> Result<(), Stop> {
+        let base = self.make_room(code, words.len())?;
+        let (params, rest) = words.split_at(code.param_words);
+        self.registers[base..base + params.len()].copy_from_slice(params);
+        self.enter(code, base);
+        if let Some(extra @ [_, ..]) = args.get(code.func.arg_types().len()..) {
+            self.frame().varargs = self.spill_varargs(extra, rest)?;
+        }
+        Ok(())
+    }
+
+    /// Where the registers of a new frame start, if the limits allow one.
+    #[inline(always)]
+    fn make_room(&mut self, code: &Code, arg_words: usize) -> Result<usize, Stop> {
         let base = self.frames.last().map_or(0, |frame| frame.base + frame.code.frame_words);
         let end = base + code.frame_words;
         if self.frames.len() >= self.limits.depth {
             return Err(Stop::Limit(Limit::Depth));
-        } else if (end * size_of::<Word>()) as u64 > self.limits.memory {
+        } else if (end * size_of::<Word>()) as u64 > self.limits.memory || end > Reg::MAX as usize {
             return Err(Stop::Limit(Limit::Memory));
-        } else if args.len() < code.param_words {
+        } else if arg_words < code.param_words {
             return undefined("a function is called with too few arguments");
         }
         self.charge(code.entry_steps)?;
         if self.registers.len() < end {
             self.registers.resize(end, Word::ZERO);
         }
-        self.registers[base..base + code.param_words].copy_from_slice(&args[..code.param_words]);
+        Ok(base)
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, code: &'p Code<'p>, base: usize) {
         for &(reg, word) in &code.constants {
             self.registers[base + reg as usize] = word;
         }
-        let stack_height = self.memory.stack_height();
-        let extra = call.and_then(|call| call.args.get(code.func.arg_types().len()..)).unwrap_or_default();
-        let varargs =
-            if extra.is_empty() { Word::ZERO } else { self.spill_varargs(extra, &args[code.param_words..])? };
-        self.frames.push(Frame { code, base, next: 0, stack_height, varargs });
-        self.reached[code.block_number(code.func.entry())] = self.run;
+        self.frames.push(Frame {
+            code,
+            base,
+            next: 0,
+            stack_height: self.memory.stack_height(),
+            varargs: Word::ZERO,
+        });
+        self.reached[code.entry_block] = self.run;
         self.latitude.fast_math |= code.has_fast_math;
-        Ok(())
+        self.latitude.used_mul_add |= code.has_mul_add;
     }
 
     /// Pops a frame, and gives the start of its registers.
+    #[inline]
     fn leave(&mut self) -> usize {
         let frame = self.frames.pop().expect("a function is running");
         self.memory.unwind_stack(frame.stack_height);
@@ -158,6 +211,7 @@ impl<'p> Machine<'p> {
     }
 
     /// The call that the innermost frame is in the middle of.
+    #[inline]
     fn pending_call(&mut self) -> Option<&'p Call> {
         let frame = self.frame();
         match &frame.code.ops[frame.next.checked_sub(1)?] {
@@ -166,13 +220,14 @@ impl<'p> Machine<'p> {
         }
     }
 
+    #[inline]
     fn hand_back(&mut self, start: usize, words: usize) -> Result<(), Stop> {
         let call = self.pending_call().expect("a caller waits at a call");
         if call.result_shape.len() > words {
             return undefined("a call expects more of a result than its callee gives");
         }
         let to = self.frame().base + call.result as usize;
-        self.registers.copy_within(start..start + call.result_shape.len(), to);
+        self.pass_words(to, start, call.result_shape.len());
         Ok(())
     }
 

@@ -1,94 +1,85 @@
-//! `float` and `double` in the host's hardware.
+//! `float` and `double` in the host's hardware, as bits of the given width.
 
-use super::{Choices, Latitude};
-use crate::interp::code::Binary;
-use crate::interp::word::Word;
+use crate::interp::code::{Binary, Shortcut, Unary};
+use crate::ir::fold::word::{signed, truncate};
 use crate::ir::fold::{Float, native};
 use crate::ir::{Flags, Opcode, Predicate};
 
 /// The flags under which a pass may round differently.
-const INEXACT: Flags = Flags::REASSOC.union(Flags::ARCP).union(Flags::CONTRACT).union(Flags::AFN);
+pub const INEXACT: Flags = Flags::REASSOC.union(Flags::ARCP).union(Flags::CONTRACT).union(Flags::AFN);
 
 #[inline(always)]
-fn single(word: Word) -> f32 {
-    f32::from_bits(word.bits as u32)
-}
-
-#[inline(always)]
-fn double(word: Word) -> f64 {
-    f64::from_bits(word.bits)
+fn single(bits: u64) -> f32 {
+    f32::from_bits(bits as u32)
 }
 
 /// Either format, exactly.
 #[inline(always)]
-fn widened(width: u8, word: Word) -> f64 {
-    if width == 32 { single(word).into() } else { double(word) }
+pub fn widened(width: u8, bits: u64) -> f64 {
+    if width == 32 { single(bits).into() } else { f64::from_bits(bits) }
 }
 
-pub struct FloatUnit<'a> {
-    pub choices: Choices,
-    pub latitude: &'a mut Latitude,
-}
-
-impl FloatUnit<'_> {
-    #[inline(always)]
-    pub fn binary(&mut self, opcode: Opcode, op: &Binary, a: Word, b: Word) -> Word {
-        let bits = match op.width {
-            32 => native(opcode, single(a), single(b)).to_bits().into(),
-            _ => native(opcode, double(a), double(b)).to_bits(),
-        };
-        self.settle(op, bits, [a, b])
-    }
-
-    #[inline(always)]
-    pub fn mul_add(&mut self, op: &Binary, is_fused: bool, [a, b, c]: [Word; 3]) -> Word {
-        self.latitude.used_mul_add = true;
-        let bits = match (op.width, self.choices.fuses.unwrap_or(is_fused)) {
-            (32, true) => single(a).mul_add(single(b), single(c)).to_bits().into(),
-            (32, false) => (single(a) * single(b) + single(c)).to_bits().into(),
-            (_, true) => double(a).mul_add(double(b), double(c)).to_bits(),
-            (_, false) => (double(a) * double(b) + double(c)).to_bits(),
-        };
-        self.settle(op, bits, [a, b, c])
-    }
-
-    #[inline(always)]
-    pub fn compare(&self, predicate: Predicate, op: &Binary, a: Word, b: Word) -> Word {
-        if a.undef | b.undef != 0 || !op.flags.is_empty() && breaks_flags(op, &[a, b]) {
-            return if a.undef | b.undef != 0 { Word::unknown(1, &[a, b]) } else { Word::POISON };
-        }
-        Word::new(Float::satisfies(predicate, widened(op.width, a).partial_cmp(&widened(op.width, b))).into())
-    }
-
-    #[inline(always)]
-    fn settle<const N: usize>(&mut self, op: &Binary, bits: u64, operands: [Word; N]) -> Word {
-        let result = Word::new(bits);
-        let is_ordinary =
-            operands.iter().all(|word| word.is_defined()) && !widened(op.width, result).is_nan();
-        if is_ordinary && op.flags.is_empty() { result } else { self.settle_with_care(op, result, &operands) }
-    }
-
-    #[inline(never)]
-    fn settle_with_care(&mut self, op: &Binary, result: Word, operands: &[Word]) -> Word {
-        let value = widened(op.width, result);
-        if !operands.iter().all(|word| word.is_defined()) {
-            Word::unknown(op.width.into(), operands)
-        } else if breaks_flags(op, operands) || breaks_flags(op, &[result]) {
-            Word::POISON
-        } else if value.is_nan() {
-            self.latitude.made_nan = true;
-            Word::new(if op.width == 32 { f32::NAN.to_bits().into() } else { f64::NAN.to_bits() })
-        } else if self.choices.perturbs && op.flags.intersects(INEXACT) && value.is_finite() {
-            Word::new(result.bits + 1)
-        } else {
-            result
-        }
+#[inline(always)]
+pub fn binary(opcode: Opcode, width: u8, [a, b]: [u64; 2]) -> u64 {
+    match width {
+        32 => native(opcode, single(a), single(b)).to_bits().into(),
+        _ => native(opcode, f64::from_bits(a), f64::from_bits(b)).to_bits(),
     }
 }
 
-fn breaks_flags(op: &Binary, words: &[Word]) -> bool {
-    words.iter().map(|&word| widened(op.width, word)).any(|value| {
-        op.flags.contains(Flags::NNAN) && value.is_nan()
-            || op.flags.contains(Flags::NINF) && value.is_infinite()
-    })
+#[inline(always)]
+pub fn mul_add(is_fused: bool, width: u8, [a, b, c]: [u64; 3]) -> u64 {
+    match width {
+        _ if !is_fused => binary(Opcode::FAdd, width, [binary(Opcode::FMul, width, [a, b]), c]),
+        32 => single(a).mul_add(single(b), single(c)).to_bits().into(),
+        _ => f64::from_bits(a).mul_add(f64::from_bits(b), f64::from_bits(c)).to_bits(),
+    }
+}
+
+/// `None` if a flag is broken.
+#[inline(always)]
+pub fn compare(predicate: Predicate, op: &Binary, [a, b]: [u64; 2]) -> Option<bool> {
+    let is_broken = !op.flags.is_empty() && (breaks_flags(op, a) || breaks_flags(op, b));
+    (!is_broken)
+        .then_some(Float::satisfies(predicate, widened(op.width, a).partial_cmp(&widened(op.width, b))))
+}
+
+/// `result`, unless it is a NaN or the flags may have a say in it.
+#[inline(always)]
+pub fn if_ordinary<const N: usize>(
+    op: &Binary,
+    result: u64,
+    operands: [u64; N],
+    perturbs: bool,
+) -> Option<u64> {
+    let flags_matter = !op.flags.is_empty()
+        && (perturbs || breaks_flags(op, result) || operands.iter().any(|&bits| breaks_flags(op, bits)));
+    (!flags_matter && !widened(op.width, result).is_nan()).then_some(result)
+}
+
+#[inline(always)]
+pub fn breaks_flags(op: &Binary, bits: u64) -> bool {
+    let value = widened(op.width, bits);
+    op.flags.contains(Flags::NNAN) && value.is_nan() || op.flags.contains(Flags::NINF) && value.is_infinite()
+}
+
+/// `None` unless the operand and the result are finite, and rounding through a `double` is harmless.
+#[inline(always)]
+pub fn unary(shortcut: &Shortcut, bits: u64) -> Option<u64> {
+    let &Shortcut { kind, from_width, to_width, .. } = shortcut;
+    let value = match kind {
+        Unary::FromSigned => Some(signed(from_width.into(), bits))
+            .filter(|int| int.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS)?
+            as f64,
+        Unary::Convert | Unary::ToSigned => widened(from_width, bits),
+        Unary::Negate => -widened(from_width, bits),
+        Unary::Absolute => widened(from_width, bits).abs(),
+        Unary::SquareRoot => widened(from_width, bits).sqrt(),
+    };
+    if kind == Unary::ToSigned {
+        return (value.abs() < (1u64 << (to_width - 1)) as f64)
+            .then(|| truncate(to_width.into(), value as i64 as u64));
+    }
+    let result = if to_width == 32 { (value as f32).to_bits().into() } else { value.to_bits() };
+    widened(to_width, result).is_finite().then_some(result)
 }

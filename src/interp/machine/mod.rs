@@ -1,7 +1,9 @@
-//! Runs [`Code`] under limits. `plain` is the inner loop, `special` has the rarer operations, and
+//! Runs [`Code`] under limits. `plain` is the inner loop, `careful` has its hard cases,
+//! `special` has the rarer operations, and
 //! `calls` enters, leaves and unwinds frames.
 
 mod calls;
+mod careful;
 mod compute;
 mod floats;
 mod host;
@@ -164,16 +166,19 @@ impl<'p> Machine<'p> {
     }
 
     /// Counts work that is done in one operation.
+    #[inline]
     pub(super) fn charge(&mut self, steps: u64) -> Result<(), Stop> {
         self.steps = self.steps.saturating_add(steps);
         if self.steps > self.limits.steps { Err(Stop::Limit(Limit::Steps)) } else { Ok(()) }
     }
 
+    #[inline]
     fn frame(&mut self) -> &mut Frame<'p> {
         self.frames.last_mut().expect("a function is running")
     }
 
     /// The registers of the innermost function.
+    #[inline]
     fn locals(&mut self) -> &mut [Word] {
         let base = self.frame().base;
         &mut self.registers[base..]

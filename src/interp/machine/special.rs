@@ -7,7 +7,7 @@ use crate::interp::stop::{Limit, Stop, undefined};
 use crate::interp::word::Word;
 
 impl<'p> Machine<'p> {
-    /// Any special operation but a return.
+    /// Any special operation but a call or a return.
     pub(super) fn perform(&mut self, special: &'p Special, host: &mut dyn Host) -> Result<(), Stop> {
         match *special {
             Special::Compute { ref operation, to, ref args } => self.compute(operation, to, args)?,
@@ -63,12 +63,11 @@ impl<'p> Machine<'p> {
                 let words = self.next_vararg(list, shape)?;
                 self.set_all(to, &words);
             }
-            Special::Call(ref call) => self.dispatch(call, host)?,
             Special::Resume(pad) => {
                 return Err(Stop::Unwind(self.locals()[pad as usize].require("the exception")?));
             }
             Special::Fail(ref stop) => return Err(stop.clone()),
-            Special::Return { .. } => unreachable!("the caller's loop handles returns"),
+            Special::Call(_) | Special::Return { .. } => unreachable!("these change the frames"),
         }
         Ok(())
     }

@@ -10,76 +10,87 @@ use crate::ir::fold::word::{signed, truncate};
 
 impl Memory<'_> {
     /// One word of the value at `pointer`, which must be a multiple of `align`.
-    #[inline(always)]
     pub fn load(&mut self, pointer: Word, piece: Piece, align: u64) -> Result<Word, Stop> {
-        let (address, size) = (pointer.bits.wrapping_add(piece.offset.into()), piece.bytes());
-        if let Some(object) = self.plainly_based(pointer, align)
-            && object.spans(address, size, object.read_end)
-            && address % PAGE + size <= PAGE
-        {
-            let page = self.page(pointer.object.index(), address)?;
-            let word = self.pool[page].read(address, size);
-            if word.is_defined() {
-                let object = if piece.kind == Kind::Pointer { word.object } else { ObjectId::NONE };
-                return Ok(Word { object, ..Word::new(truncate(piece.bits(), word.bits)) });
-            }
+        match self.load_quickly(pointer, piece, align) {
+            Some((bits, object)) => Ok(Word { object, ..Word::new(bits) }),
+            None => self.load_with_care(pointer, piece, align),
         }
-        self.load_with_care(pointer, piece, align)
     }
 
-    #[inline(always)]
     pub fn store(&mut self, pointer: Word, piece: Piece, align: u64, value: Word) -> Result<(), Stop> {
-        let (address, size) = (pointer.bits.wrapping_add(piece.offset.into()), piece.bytes());
-        if let Some(object) = self.plainly_based(pointer, align)
-            && object.spans(address, size, object.write_end)
-            && address % PAGE + size <= PAGE
-        {
-            self.page_to_write(pointer.object.index(), address)?.write(address, size, value);
-            return Ok(());
-        }
-        self.store_with_care(pointer, piece, align, value)
+        self.store_quickly(pointer, piece, align, value)
+            .map_or_else(|| self.store_with_care(pointer, piece, align, value), Ok)
     }
 
-    /// One step of a `getelementptr`: `index` elements of `scale` bytes past `base`.
+    /// The usual case of [`Self::load`], in which the word is defined.
     #[inline(always)]
-    pub fn offset(&self, base: Word, index: i64, scale: i64, flags: Flags) -> Word {
+    pub fn load_quickly(&mut self, pointer: Word, piece: Piece, align: u64) -> Option<(u64, ObjectId)> {
+        let (page, address) = self.known_page(pointer, piece, align, false)?;
+        let word = page.read(address, piece.bytes());
+        let object = if matches!(piece.kind, Kind::Pointer) { word.object } else { ObjectId::NONE };
+        if word.is_defined() { Some((truncate(piece.bits(), word.bits), object)) } else { None }
+    }
+
+    /// The usual case of [`Self::store`], in which the page has been written before.
+    #[inline(always)]
+    pub fn store_quickly(&mut self, pointer: Word, piece: Piece, align: u64, value: Word) -> Option<()> {
+        let (page, address) = self.known_page(pointer, piece, align, true)?;
+        if !page.is_dirty {
+            return None;
+        }
+        page.write(address, piece.bytes(), value);
+        Some(())
+    }
+
+    /// The page and the address of an access that is allowed, and lies within a page that exists.
+    #[inline(always)]
+    fn known_page(
+        &mut self,
+        pointer: Word,
+        piece: Piece,
+        align: u64,
+        is_write: bool,
+    ) -> Option<(&mut Page, u64)> {
+        let (address, size) = (pointer.bits.wrapping_add(piece.offset.into()), piece.bytes());
+        let object = self.objects.get_mut(pointer.object.index())?;
+        let is_plain = object.id == pointer.object && pointer.bits & (align - 1) == 0 && !self.big_endian;
+        let end = if is_write { object.write_end } else { object.read_end };
+        if !is_plain || !object.spans(address, size, end) || address % PAGE + size > PAGE {
+            return None;
+        }
+        Some((&mut self.pool[object.page(address / PAGE)?], address))
+    }
+
+    /// One step of a `getelementptr`: `index` elements of `scale` bytes past `base`. `None` is poison.
+    #[inline(always)]
+    pub fn offset(&self, base: u64, object: ObjectId, index: i64, scale: i64, flags: Flags) -> Option<u64> {
         let width = self.book.regions.pointer_bits;
         let (bytes, overflows) = index.overflowing_mul(scale);
-        let sum = base.bits.wrapping_add(bytes as u64);
-        let result = Word { bits: truncate(width, sum), ..base };
+        let sum = base.wrapping_add(bytes as u64);
+        let result = truncate(width, sum);
         if flags.is_empty() || index == 0 {
-            return result;
+            return Some(result);
         }
         let wraps = || {
-            let exact = base
-                .bits
-                .checked_add_signed(bytes)
-                .filter(|_| !overflows && signed(width, bytes as u64) == bytes);
-            exact != Some(result.bits)
+            overflows
+                || signed(width, bytes as u64) != bytes
+                || base.checked_add_signed(bytes) != Some(result)
         };
-        let is_broken = match self.object_of(base) {
+        let is_broken = match self.object_of(Word { object, ..Word::new(base) }) {
             _ if flags.contains(Flags::NUW)
-                && (bytes < 0 && flags.contains(Flags::NUSW) || result.bits < base.bits) =>
+                && (bytes < 0 && flags.contains(Flags::NUSW) || result < base) =>
             {
                 true
             }
             Some(object) if flags.contains(Flags::INBOUNDS) => {
-                overflows || !object.touches(base.bits) || !object.touches(sum)
+                overflows || !object.touches(base) || !object.touches(sum)
             }
-            None if flags.contains(Flags::INBOUNDS) && base.bits == 0 && bytes != 0 => true,
+            None if flags.contains(Flags::INBOUNDS) && base == 0 && bytes != 0 => true,
             _ => flags.contains(Flags::NUSW) && wraps(),
         };
-        if is_broken { Word::POISON } else { result }
+        if is_broken { None } else { Some(result) }
     }
 
-    /// The object of an aligned pointer that has one, if bytes need no swapping.
-    #[inline(always)]
-    fn plainly_based(&self, pointer: Word, align: u64) -> Option<&Object> {
-        let object = self.objects.get(pointer.object.index())?;
-        (object.id == pointer.object && pointer.bits & (align - 1) == 0 && !self.big_endian).then_some(object)
-    }
-
-    #[inline(never)]
     fn load_with_care(&mut self, pointer: Word, piece: Piece, align: u64) -> Result<Word, Stop> {
         let (start, size) = (pointer.plus(piece.offset.into()), piece.bytes());
         if self
@@ -114,12 +125,14 @@ impl Memory<'_> {
         })
     }
 
-    #[inline(never)]
     fn store_with_care(&mut self, pointer: Word, piece: Piece, align: u64, value: Word) -> Result<(), Stop> {
         let (start, size) = (pointer.plus(piece.offset.into()), piece.bytes());
         let index = self.check(start, size, true)?;
         check_alignment(pointer, align)?;
         let value = if self.big_endian { swap_bytes(value, size) } else { value };
+        if start.bits % PAGE + size <= PAGE {
+            return self.page_to_write(index, start.bits).map(|page| page.write(start.bits, size, value));
+        }
         for place in 0..size {
             let byte = Word { undef: value.undef >> (8 * place), ..Word::new(value.bits >> (8 * place)) };
             self.page_to_write(index, start.bits + place)?.write(start.bits + place, 1, byte);
@@ -148,17 +161,10 @@ impl Memory<'_> {
     }
 
     /// The place in the pool of the page of object `index` that holds `address`.
-    #[inline(always)]
     pub(super) fn page(&mut self, index: usize, address: u64) -> Result<usize, Stop> {
-        let (object, number) = (&mut self.objects[index], address / PAGE);
-        if object.recent.0 != number {
-            let Some(&page) = object.pages.get(&number) else { return self.add_page(index, number) };
-            object.recent = (number, page);
-        }
-        Ok(object.recent.1 as usize)
+        self.objects[index].page(address / PAGE).map_or_else(|| self.add_page(index, address / PAGE), Ok)
     }
 
-    #[inline(always)]
     pub(super) fn page_to_write(&mut self, index: usize, address: u64) -> Result<&mut Page, Stop> {
         let place = self.page(index, address)?;
         let page = &mut self.pool[place];
@@ -195,7 +201,6 @@ impl Memory<'_> {
         Ok(&self.pool[place])
     }
 
-    #[inline(never)]
     fn add_page(&mut self, index: usize, number: u64) -> Result<usize, Stop> {
         let page = self.first_contents(&self.objects[index], number);
         let place = if let Some(place) = self.free_pages.pop() {

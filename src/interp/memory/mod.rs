@@ -110,20 +110,23 @@ impl<'p> Memory<'p> {
     /// The live object that `pointer` is based on, or else the one at its address.
     #[inline(always)]
     pub fn object_of(&self, pointer: Word) -> Option<&Object> {
-        let id = if pointer.object == ObjectId::NONE { self.find(pointer)? } else { pointer.object };
+        let id = if pointer.object == ObjectId::NONE {
+            self.find(pointer.bits, pointer.is_defined())?
+        } else {
+            pointer.object
+        };
         self.objects.get(id.index()).filter(|object| object.id == id)
     }
 
     #[cold]
-    fn find(&self, pointer: Word) -> Option<ObjectId> {
-        let address = Some(pointer.bits).filter(|_| pointer.is_defined())?;
+    fn find(&self, address: u64, is_defined: bool) -> Option<ObjectId> {
         let id = if self.book.regions.range(Region::Stack).contains(&address) {
             let above = self.stack.partition_point(|id| self.objects[id.index()].bounds.start <= address);
             self.stack[above.checked_sub(1)?]
         } else {
             *self.by_address.range(..=address).next_back()?.1
         };
-        self.objects[id.index()].touches(address).then_some(id)
+        (is_defined && self.objects[id.index()].touches(address)).then_some(id)
     }
 
     pub fn allocate_stack(&mut self, size: u64, align: u64) -> Result<Word, Stop> {
@@ -133,10 +136,12 @@ impl<'p> Memory<'p> {
         Ok(pointer)
     }
 
+    #[inline]
     pub fn stack_height(&self) -> usize {
         self.stack.len()
     }
 
+    #[inline]
     pub fn unwind_stack(&mut self, height: usize) {
         while self.stack.len() > height
             && let Some(id) = self.stack.pop()

@@ -33,6 +33,7 @@ impl ObjectId {
     }
 
     /// The inverse of [`Self::global`]. For any other object it is beyond the last slot.
+    #[inline]
     pub fn slot(self) -> usize {
         self.index().wrapping_sub(1 + BUFFERS)
     }
@@ -100,6 +101,15 @@ impl Object {
     #[inline(always)]
     pub fn touches(&self, address: u64) -> bool {
         self.spans(address, 0, self.bounds.end)
+    }
+
+    /// The place in the pool of the page with this number, if it exists.
+    #[inline(always)]
+    pub(super) fn page(&mut self, number: u64) -> Option<usize> {
+        if self.recent.0 != number {
+            self.recent = (number, *self.pages.get(&number)?);
+        }
+        Some(self.recent.1 as usize)
     }
 
     /// Whether it is a stack object outside its lifetime.
