@@ -133,6 +133,22 @@ fn a_script_decides_what_is_interesting() {
 }
 
 #[test]
+fn the_users_of_an_interesting_value_go_too() {
+    let folder = Folder::with_input(
+        "define i32 @f(double %x) {
+           %q = fdiv double %x, 3.0
+           %i = fptosi double %q to i32
+           %c = fcmp olt double %q, 1.0
+           br i1 %c, label %end, label %end
+         end:
+           ret i32 %i
+         }",
+    );
+    folder.script("test.sh", r#"grep -q fdiv "$1""#);
+    assert_has(&folder.rustopt("reduce in.ll --test test.sh").succeeds().stdout, &["to 2 instructions"]);
+}
+
+#[test]
 fn the_best_result_survives_an_interruption() {
     let folder = Folder::with_input(BUSY);
     folder.script(
@@ -186,6 +202,7 @@ fn repro_says_why_it_has_no_test() {
     let cases = [
         (format!("opt -passes=mem2reg,licm\n{BUSY}"), 0, "outcome: none"),
         (format!("opt -passes=gvn,licm,indvars\n{BUSY}"), 2, "lacks 'gvn', 'indvars'"),
+        (format!("opt -passes=licm\n{BUSY}").replace('\n', "\r"), 0, "outcome: none"),
         (format!("opt -gvn\n{BUSY}"), 2, "--opt-binary"),
         (BUSY.into(), 2, "no opt command"),
         ("opt -passes=licm".into(), 2, "no LLVM IR"),

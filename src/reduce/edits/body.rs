@@ -94,6 +94,22 @@ pub fn replacements(module: &Module) -> Vec<Site> {
     })
 }
 
+/// The sites of [`edges`] and [`replacements`] where code may stand only to keep its operands alive:
+/// a branch that goes one way, and a value that is not of its operands' type.
+pub fn last_users(module: &Module) -> Vec<Site> {
+    let is_wanted = |site: &Site| match *site {
+        Site::Edge(index, block, target) => {
+            module.functions[index].successors(block).all(|other| other == target)
+        }
+        Site::Replacement(index, inst, _) => {
+            let func = &module.functions[index];
+            func.operands(inst).iter().all(|&operand| func.type_of(&module.cx, operand) != func[inst].ty)
+        }
+        _ => false,
+    };
+    edges(module).into_iter().chain(replacements(module)).filter(is_wanted).collect()
+}
+
 /// The values that no constant could stand for, but for those that steer a loop.
 pub fn inputs(module: &Module) -> Vec<Site> {
     let called = super::globals::named(module);

@@ -11,7 +11,7 @@ pub enum Decoration {
     /// With all named metadata.
     DebugInfo,
     Header,
-    /// Linkage, sections and the like.
+    /// Linkage, sections, an idle personality and the like.
     Placement,
     Attachments,
     CallAttributes,
@@ -52,6 +52,12 @@ pub fn strip(module: &mut Module, sites: &[Site]) {
         }
         for func in &mut module.functions {
             strip_body(&module.cx, func, kind);
+            if kind == Decoration::Placement
+                && !func.blocks().any(|block| func.is_eh_pad(block))
+                && let GlobalKind::Function { personality, .. } = &mut module.cx[func.global()].kind
+            {
+                *personality = None;
+            }
         }
     }
 }

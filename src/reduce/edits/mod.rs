@@ -49,7 +49,9 @@ pub const ALL: &[Edit] = &[
     bold(body::edges, body::edit_and_sweep),
     bold(body::replacements, body::edit_and_sweep),
     bold(body::inputs, body::edit_and_sweep),
+    // What a sweep would remove may be the very thing that is needed.
     bold(body::effects, body::edit),
+    bold(body::last_users, body::edit),
     mild(body::unused, body::edit),
     mild(body::spare_blocks, body::edit),
     mild(globals::unused_params, globals::remove_params),

@@ -47,7 +47,9 @@ pub fn read(bytes: &[u8], is_option: &dyn Fn(&str) -> bool) -> Report {
             report.modules.push(Found { module, notes: mend::notes_on_valid(&text) });
         }
         // Bitcode, UTF-16 and the like.
-        Err(error) if bytes.contains(&0) => report.unreadable = Some((bytes.into(), error)),
+        Err(error) if bytes.iter().take(8).any(|&byte| byte == 0) => {
+            report.unreadable = Some((bytes.into(), error))
+        }
         _ => {
             for source in extract::sources(&text).take(MAX_FINDS) {
                 match mend::read(source) {

@@ -9,7 +9,10 @@ const REPAIRS: [(&str, &[(&str, &str)]); 5] = [
 ];
 
 pub fn clean(bytes: &[u8], notes: &mut Vec<String>) -> String {
-    let mut text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let mut text = String::from_utf8_lossy(bytes)
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     for (what, replacements) in REPAIRS {
         let count: usize = replacements.iter().map(|(old, _)| text.matches(old).count()).sum();
         if count > 0 {
