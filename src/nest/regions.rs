@@ -15,6 +15,7 @@ use super::plan::{Decision, Draft, Planner, Policy};
 use super::refusal::Refusal;
 use super::rewrite::{Blueprint, Rewrite};
 use super::schedule::Schedule;
+use super::storage::MAX_BYTES_IN_FUNCTION;
 use crate::analysis::Loop;
 
 /// The most sibling loops that are planned together.
@@ -36,10 +37,13 @@ struct Search<'a> {
     /// For loops that were planned along with an earlier one: how many loops the group has that
     /// starts there, or zero if there is nothing to do.
     groups: FxHashMap<Loop, usize>,
+    /// The bytes of stack that are left for temporaries.
+    stack_room: u64,
 }
 
 pub fn plan_function(scene: &Scene, policy: &Policy) -> Plans {
-    let mut search = Search { scene, policy, plans: Plans::default(), groups: FxHashMap::default() };
+    let (plans, groups) = Default::default();
+    let mut search = Search { scene, policy, plans, groups, stack_room: MAX_BYTES_IN_FUNCTION };
     for lp in in_execution_order(scene) {
         if !scene.is_claimed(scene.loops.header(lp)) {
             search.visit(lp);
@@ -109,9 +113,11 @@ impl Search<'_> {
     }
 
     fn finish(&mut self, nest: &Nest, planner: &Planner, mut draft: Draft) -> Option<Blueprint> {
-        let blueprint = planner
-            .thresholds(&draft)
-            .and_then(|thresholds| Blueprint::new(self.scene, nest, planner, &draft.schedule, thresholds));
+        let blueprint = planner.thresholds(&draft).and_then(|thresholds| {
+            let blueprint = Blueprint::new(self.scene, nest, planner, &draft.schedule, thresholds)?;
+            blueprint.reserve_stack(self.scene.cx, nest, &mut self.stack_room)?;
+            Ok(blueprint)
+        });
         if let Err(refusal) = blueprint {
             draft
                 .decisions

@@ -9,10 +9,12 @@ use smallvec::SmallVec;
 use super::model::Nest;
 use super::refusal::Refusal;
 use super::schedule::{Kind, Located, Schedule};
-use crate::ir::Context;
+use crate::ir::{Context, Type};
 
 /// The most stack that one region's temporaries take.
 pub const MAX_BYTES: u64 = 64 << 10;
+/// The most that those of all the regions in a function take, since each has its own.
+pub const MAX_BYTES_IN_FUNCTION: u64 = 256 << 10;
 
 /// A loop whose iterations each get a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +32,12 @@ pub fn is_array(layout: &Layout) -> bool {
 
 pub type Layout = SmallVec<[Dimension; 2]>;
 
+/// The stack that a variable of this type takes.
+pub fn stack_bytes(cx: &Context, ty: Type, layout: &Layout) -> Option<u64> {
+    let cell = if is_array(layout) { cx.alloc_size(ty)? } else { 0 };
+    Some(layout.iter().fold(cell, |size, dimension| size.saturating_mul(dimension.kind.width().into())))
+}
+
 /// The layout of each variable.
 pub fn layouts(cx: &Context, nest: &Nest, schedule: &Schedule) -> Result<Vec<Layout>, Refusal> {
     let (located, mut bytes) = (schedule.located(), 0u64);
@@ -37,14 +45,8 @@ pub fn layouts(cx: &Context, nest: &Nest, schedule: &Schedule) -> Result<Vec<Lay
         let uses = |at: &&Located| nest.statements[at.leaf.statement].uses_variable(variable);
         let layout =
             layout(nest.variables[variable].depth, &located.iter().filter(uses).collect::<Vec<_>>())?;
-        if is_array(&layout) {
-            let cell = cx.alloc_size(nest.variables[variable].ty)?;
-            let size = layout
-                .iter()
-                .fold(cell, |size, dimension| size.saturating_mul(dimension.kind.width().into()));
-            bytes = Some(bytes.saturating_add(size)).filter(|&bytes| bytes <= MAX_BYTES)?;
-        }
-        Some(layout)
+        bytes = bytes.saturating_add(stack_bytes(cx, nest.variables[variable].ty, &layout)?);
+        (bytes <= MAX_BYTES).then_some(layout)
     };
     let layouts = (0..nest.variables.len()).map(layout_of).zip(&nest.variables);
     layouts.map(|(layout, variable)| layout.ok_or(Refusal::Storage(variable.sample))).collect()

@@ -129,7 +129,6 @@ fn cannot_run(words: &[OsString], cause: &std::io::Error) -> miette::Report {
 
 /// Death by a signal is reported as a shell would.
 fn exit_code(status: ExitStatus) -> ExitCode {
-    #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
         return ExitCode::from((128 + signal) as u8);
     }

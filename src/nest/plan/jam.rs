@@ -87,7 +87,11 @@ impl Planner<'_> {
                 .saturating_mul(leaves.map(|leaf| self.nest.statements[leaf.statement].insts.len() + 1).sum())
                 <= size_limit
         };
-        let candidates = choices.into_iter().filter(fits).map(|jams| self.jammed(schedule, jams)).collect();
+        choices.retain(fits);
+        if choices.is_empty() && is_forced {
+            return Err(Refusal::TooLarge);
+        }
+        let candidates = choices.into_iter().map(|jams| self.jammed(schedule, jams)).collect();
         self.choose(schedule, candidates, if is_forced { f64::INFINITY } else { WORTHWHILE })
     }
 

@@ -28,9 +28,9 @@ use super::poly::Poly;
 use super::prove::{AccessId, Needs};
 use super::refusal::Refusal;
 use super::schedule::Schedule;
-use super::storage::{Layout, is_array, layouts};
+use super::storage::{Layout, is_array, layouts, stack_bytes};
 use crate::analysis::loop_metadata::loop_id;
-use crate::ir::{Block, Md};
+use crate::ir::{Block, Context, Md};
 
 /// Parameters that bound loops are tested to be within this many bits, if their types allow more.
 const BOUND_BITS: u32 = 53;
@@ -100,6 +100,20 @@ impl Blueprint {
         };
         let old_loops = old.flat_map(latches).filter(|entry| blocks.contains(&entry.0)).collect();
         Ok(Self { facts, needs, thresholds, layouts, destinations, code, old_loops })
+    }
+
+    /// Takes the temporaries' bytes out of `room`, or refuses and leaves it as it was.
+    pub fn reserve_stack(&self, cx: &Context, nest: &Nest, room: &mut u64) -> Result<(), Refusal> {
+        let mut left = *room;
+        for (index, variable) in nest.variables.iter().enumerate() {
+            if self.destinations[index].is_none() {
+                left = stack_bytes(cx, variable.ty, &self.layouts[index])
+                    .and_then(|bytes| left.checked_sub(bytes))
+                    .ok_or(Refusal::Storage(variable.sample))?;
+            }
+        }
+        *room = left;
+        Ok(())
     }
 
     /// Whether the old loops stay, as the fallback of a run-time test.
