@@ -1,7 +1,7 @@
 ; RUN: opt -disable-output -passes='loop-unroll-and-jam<force;factor=4000000000>' -pass-remarks=. -pass-remarks-missed=. %s 2>&1 \
 ; RUN:   | FileCheck %s
 
-; CHECK: Loop not unrolled and jammed.
+; CHECK: Loop not unrolled and jammed. {{.*}} past the limits
 
 define void @f(ptr noalias %a, ptr noalias %b, ptr noalias %c, i64 %n) {
 entry:
