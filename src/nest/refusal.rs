@@ -7,7 +7,7 @@ pub enum Refusal {
     NotSimplified,
     /// The loop is the copy that runs when an earlier run-time test fails.
     Fallback,
-    /// LLVM's vectoriser has made this loop, or left it as a remainder.
+    /// LLVM's vectoriser has made this loop or one in it, or left that as a remainder.
     Vectorised,
     TooLarge,
     /// An instruction may throw, or else may not return.

@@ -4,7 +4,7 @@
 //! system have one length.
 
 use num_integer::Integer;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Row, System};
 
@@ -15,8 +15,9 @@ pub(super) fn has_point(mut system: System, budget: &mut usize) -> Option<bool> 
                 return Some(false);
             }
         }
-        drop_one_sided(&mut system.inequalities);
-        if !tighten(&mut system)? {
+        let mut signs = system.inequalities.iter().map(|row| Signs::of(row)).collect();
+        drop_one_sided(&mut system.inequalities, &mut signs);
+        if !tighten(&mut system, &mut signs)? {
             return Some(false);
         }
         if !system.equalities.is_empty() {
@@ -54,23 +55,41 @@ fn substitute(system: &mut System, mut equality: Row) -> Option<bool> {
     }
 }
 
+/// A bit for each of a row's first variables, by the sign of its coefficient. Most questions about
+/// rows are settled by these alone.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Signs {
+    up: u64,
+    down: u64,
+}
+
+type SignsOfRows = SmallVec<[Signs; 32]>;
+
+impl Signs {
+    fn of(row: &[i128]) -> Self {
+        let entries = row[1..].iter().take(u64::BITS as usize).rev();
+        entries.fold(Self::default(), |Self { up, down }, &entry| Self {
+            up: up << 1 | u64::from(entry > 0),
+            down: down << 1 | u64::from(entry < 0),
+        })
+    }
+
+    fn negated(self) -> Self {
+        Self { up: self.down, down: self.up }
+    }
+}
+
 /// A variable that is bounded on one side only can always meet the constraints on it.
-fn drop_one_sided(rows: &mut Vec<Row>) {
+fn drop_one_sided(rows: &mut Vec<Row>, signs: &mut SignsOfRows) {
     loop {
-        let signs = |row: &Row| {
-            let bits = row.iter().take(u64::BITS as usize).enumerate().skip(1);
-            bits.fold([0u64; 2], |[up, down], (column, &entry)| {
-                [up | u64::from(entry > 0) << column, down | u64::from(entry < 0) << column]
-            })
-        };
-        let signs: SmallVec<[[u64; 2]; 32]> = rows.iter().map(signs).collect();
-        let [up, down] = signs.iter().fold([0; 2], |all, own| [all[0] | own[0], all[1] | own[1]]);
+        let (up, down) = signs.iter().fold((0, 0), |(up, down), own| (up | own.up, down | own.down));
         if up == down {
             return;
         }
-        for (index, own) in signs.iter().enumerate().rev() {
-            if (own[0] | own[1]) & (up ^ down) != 0 {
+        for index in (0..rows.len()).rev() {
+            if (signs[index].up | signs[index].down) & (up ^ down) != 0 {
                 rows.swap_remove(index);
+                signs.swap_remove(index);
             }
         }
     }
@@ -78,33 +97,41 @@ fn drop_one_sided(rows: &mut Vec<Row>) {
 
 /// Divides each inequality by its common factor, keeps the strongest of parallel ones, and turns
 /// a pair that meets into an equality. False on a contradiction.
-fn tighten(system: &mut System) -> Option<bool> {
-    let mut kept: Vec<Row> = Vec::with_capacity(system.inequalities.len());
-    for mut row in std::mem::take(&mut system.inequalities) {
+fn tighten(system: &mut System, signs: &mut SignsOfRows) -> Option<bool> {
+    let mut index = 0;
+    while let Some((kept, [row, ..])) = system.inequalities.split_at_mut_checked(index) {
+        let row = &mut row[..];
         if row.contains(&i128::MIN) {
             return None;
         }
-        match common_factor(&row[1..]) {
+        let factor = common_factor(&row[1..]);
+        match factor {
             0 if row[0] < 0 => return Some(false),
-            0 => continue,
-            1 => {}
-            factor => row.iter_mut().for_each(|entry| *entry = entry.div_euclid(factor)),
+            0 | 1 => {}
+            _ => row.iter_mut().for_each(|entry| *entry = entry.div_euclid(factor)),
         }
-        if let Some(opposite) =
-            kept.iter().find(|other| other[1..].iter().zip(&row[1..]).all(|(a, b)| *a == -b))
-        {
-            match opposite[0].checked_add(row[0])? {
+        let own = signs[index];
+        let is_opposite = |&other: &usize| {
+            signs[other] == own.negated() && kept[other][1..].iter().zip(&row[1..]).all(|(a, b)| *a == -b)
+        };
+        if let Some(opposite) = (0..index).find(is_opposite) {
+            match kept[opposite][0].checked_add(row[0])? {
                 ..0 => return Some(false),
-                0 => system.equalities.push(row.clone()),
+                0 => system.equalities.push(Row::from_slice(row)),
                 _ => {}
             }
         }
-        match kept.iter_mut().find(|other| other[1..] == row[1..]) {
-            Some(parallel) => parallel[0] = parallel[0].min(row[0]),
-            None => kept.push(row),
+        let parallel = (0..index).find(|&other| signs[other] == own && kept[other][1..] == row[1..]);
+        if let Some(parallel) = parallel {
+            kept[parallel][0] = kept[parallel][0].min(row[0]);
+        }
+        if factor == 0 || parallel.is_some() {
+            system.inequalities.swap_remove(index);
+            signs.swap_remove(index);
+        } else {
+            index += 1;
         }
     }
-    system.inequalities = kept;
     Some(true)
 }
 
@@ -117,28 +144,33 @@ fn common_factor(coefficients: &[i128]) -> i128 {
 
 /// The variable whose elimination adds the fewest rows, and whether it loses nothing.
 fn easiest_column(rows: &[Row]) -> Option<(usize, bool)> {
-    let costs = (1..rows.first()?.len()).filter_map(|column| {
-        let side = |sign: i128| {
-            let bounds =
-                rows.iter().map(|row| row[column]).filter(|coefficient| coefficient.signum() == sign);
-            bounds.fold((0, true), |(count, unit), coefficient| (count + 1, unit && coefficient == sign))
-        };
-        let ((lowers, unit_lowers), (uppers, unit_uppers)) = (side(1), side(-1));
-        (lowers + uppers > 0).then_some((!(unit_lowers || unit_uppers), lowers * uppers, column))
+    // For each column and side: how many bounds it has, and whether any has a factor beyond one.
+    let mut sides: SmallVec<[[(usize, bool); 2]; 16]> = smallvec![[(0, false); 2]; rows.first()?.len()];
+    for row in rows {
+        for (&entry, sides) in row.iter().zip(&mut sides).skip(1).filter(|pair| *pair.0 != 0) {
+            let (count, is_steep) = &mut sides[usize::from(entry < 0)];
+            *count += 1;
+            *is_steep |= entry.unsigned_abs() > 1;
+        }
+    }
+    let costs = sides.iter().enumerate().filter_map(|(column, [lower, upper])| {
+        (lower.0 + upper.0 > 0).then_some((lower.1 && upper.1, lower.0 * upper.0, column))
     });
-    costs.min().map(|(inexact, _, column): (bool, usize, usize)| (column, !inexact))
+    costs.min().map(|(inexact, _, column)| (column, !inexact))
 }
 
 /// Fourier-Motzkin elimination. The `dark` shadow holds only points that surely have an integer
 /// above them; the other holds all that may.
-fn shadow(rows: Vec<Row>, column: usize, dark: bool, budget: &mut usize) -> Option<System> {
-    let (mut inequalities, bounds): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row[column] == 0);
+fn shadow(mut inequalities: Vec<Row>, column: usize, dark: bool, budget: &mut usize) -> Option<System> {
+    let bounds: Vec<Row> = inequalities.extract_if(.., |row| row[column] != 0).collect();
     for lower in bounds.iter().filter(|row| row[column] > 0) {
         for upper in bounds.iter().filter(|row| row[column] < 0) {
             *budget = budget.checked_sub(1)?;
             let (a, b) = (lower[column], -upper[column]);
-            let combine = |(low, up): (&i128, &i128)| low.checked_mul(b)?.checked_add(up.checked_mul(a)?);
-            let mut row = lower.iter().zip(upper).map(combine).collect::<Option<Row>>()?;
+            let mut row = Row::from_slice(lower);
+            for (low, &up) in row.iter_mut().zip(upper).filter(|(low, up)| **low != 0 || **up != 0) {
+                *low = low.checked_mul(b)?.checked_add(up.checked_mul(a)?)?;
+            }
             if dark {
                 row[0] = row[0].checked_sub((a - 1).checked_mul(b - 1)?)?;
             }

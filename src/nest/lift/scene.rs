@@ -117,11 +117,12 @@ impl<'a> Scene<'a> {
         if self.has_property(lp, FALLBACK) {
             return Err(Refusal::Fallback);
         }
-        if self.has_property(lp, "llvm.loop.isvectorized") {
-            return Err(Refusal::Vectorised);
-        }
         let mut size = 0;
         for &block in self.loops.blocks(lp) {
+            if self.loop_headed_by(block).is_some_and(|own| self.has_property(own, "llvm.loop.isvectorized"))
+            {
+                return Err(Refusal::Vectorised);
+            }
             for inst in func.insts(block) {
                 self.check_instruction(inst)?;
                 size += 1;

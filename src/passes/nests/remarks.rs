@@ -168,7 +168,7 @@ impl<'a> Narrator<'a> {
         match refusal {
             Refusal::NotSimplified => "it has no preheader or no single back edge".into(),
             Refusal::Fallback => "it is the fallback of a run-time test".into(),
-            Refusal::Vectorised => "it has been through the vectoriser; IR from before that pass would do".into(),
+            Refusal::Vectorised => "it or a loop in it has been through the vectoriser; IR from before that pass would do".into(),
             Refusal::TooLarge => "the region is past the limits on instructions, accesses, loops or depth".into(),
             Refusal::MayLeave { inst, throws: true } => format!("{} may throw; a nounwind and willreturn callee would pass", quote(inst)),
             Refusal::MayLeave { inst, .. } if self.scene.func[inst].opcode == Opcode::Call => {
