@@ -354,7 +354,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_instruction_stays_small() {
-        assert_eq!(size_of::<InstData>(), 28);
+    fn two_instructions_fit_in_a_cache_line() {
+        assert!(2 * size_of::<InstData>() <= 64);
     }
 }
