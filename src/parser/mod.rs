@@ -50,10 +50,18 @@ const PARALLEL_BYTES: usize = 192 << 10;
 pub fn parse(source: &[u8]) -> std::result::Result<Module, ParseError> {
     read(source).map_err(|error| {
         let len = token::any(&source[error.offset..]).map_or(0, |(_, token)| token.len());
-        let is_coloured = source[error.offset..].starts_with(b"\x1b[");
-        let help = is_coloured.then(|| "the text has a terminal's colour codes; save it without them".into());
+        let help = advice_on_pasted_text(&source[error.offset..]).map(Into::into);
         ParseError { len, help: help.or(error.help), ..*error }
     })
+}
+
+/// Names what terminals and web pages put into text, which an error's source line does not show.
+fn advice_on_pasted_text(rest: &[u8]) -> Option<&'static str> {
+    match rest {
+        [0x1b, b'[', ..] => Some("the text has a terminal's colour codes; save it without them"),
+        [0xc2, 0xa0, ..] => Some("this is a no-break space; replace each with a plain one"),
+        _ => None,
+    }
 }
 
 /// Makes `source` name this target, by a last line that overrides any other. It has to be known

@@ -63,6 +63,8 @@ fn the_way_a_file_is_saved_changes_nothing() {
     assert_eq!(reprinted(""), "");
     let coloured = parse(SAMPLE.replace("define", "\x1b[1mdefine").as_bytes()).err().unwrap();
     assert!(coloured.help.unwrap().contains("colour codes"));
+    let pasted = parse(SAMPLE.replace("define ", "define\u{a0}").as_bytes()).err().unwrap();
+    assert!(pasted.help.unwrap().contains("no-break space"));
 }
 
 #[test]
