@@ -81,12 +81,16 @@ impl Domain {
 /// Adds `constraint >= 0` to a conjunction, keeping only the stronger of two parallel ones.
 pub fn conjoin(conjunction: &mut Vec<Poly>, constraint: Poly) {
     let constraint = constraint.tightened();
-    if constraint.as_constant().is_some_and(|constant| constant >= 0) {
-        return;
+    if constraint.as_constant().is_none_or(|constant| constant < 0) {
+        keep_least(conjunction, constraint);
     }
-    match conjunction.iter_mut().find_map(|other| Some((constraint.distance_from(other)?, other))) {
-        Some((..0, weaker)) => *weaker = constraint,
+}
+
+/// Adds `poly` to a list, keeping only the lesser of two that differ by a constant.
+pub fn keep_least(list: &mut Vec<Poly>, poly: Poly) {
+    match list.iter_mut().find_map(|other| Some((poly.distance_from(other)?, other))) {
+        Some((..0, greater)) => *greater = poly,
         Some(_) => {}
-        None => conjunction.push(constraint),
+        None => list.push(poly),
     }
 }

@@ -3,7 +3,7 @@
 //! A constraint is a polynomial that is claimed to be at least zero. A product of variables is
 //! treated as one more variable, which forgets something and so proves nothing false.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::domain::{Domain, conjoin};
 use super::interval::Interval;
@@ -12,6 +12,8 @@ use crate::ir::{Inst, Value};
 use crate::presburger::{Emptiness, Row, System};
 
 const MAX_PARAMS: usize = 256;
+/// Few systems grow past this many inequalities.
+const USUAL_ROWS: usize = 32;
 
 /// A number that is fixed for one run of the nest.
 #[derive(Clone, Debug, PartialEq)]
@@ -139,10 +141,14 @@ impl Facts {
     /// Adds a condition on parameters to the run-time test.
     pub fn assume(&mut self, condition: Poly) {
         if !self.implies(&[], &condition) {
-            assert!(self.may_assume && condition.is_invariant(), "{condition:?} cannot be tested");
-            self.learn(condition.clone());
-            conjoin(&mut self.assumptions, condition);
+            self.add_to_test(condition);
         }
+    }
+
+    fn add_to_test(&mut self, condition: Poly) {
+        assert!(self.may_assume && condition.is_invariant(), "{condition:?} cannot be tested");
+        self.learn(condition.clone());
+        conjoin(&mut self.assumptions, condition);
     }
 
     /// Makes `claim` hold throughout `domain`, by proof or by assumption, if it can.
@@ -153,7 +159,10 @@ impl Facts {
     /// Assumes nothing unless all the claims can be had.
     pub fn require_all(&mut self, claims: &[Poly], domain: &Domain) -> bool {
         let Some(conditions) = self.conditions_for(claims, domain) else { return false };
-        conditions.into_iter().for_each(|condition| self.assume(condition));
+        // None of them is known yet, but the later ones may follow from the first.
+        let mut conditions = conditions.into_iter();
+        conditions.next().into_iter().for_each(|first| self.add_to_test(first));
+        conditions.for_each(|condition| self.assume(condition));
         true
     }
 
@@ -172,10 +181,15 @@ impl Facts {
 
     /// Whether a test of `conditions` is allowed, and could pass when the loops are long.
     pub fn is_worth_testing(&self, conditions: &[Poly]) -> bool {
+        let holds_for_modest_values = |condition: &Poly| condition.constant_term() >= LIMIT_OF_A_TYPE;
+        let could_pass = || {
+            self.solve([], conditions.iter().chain(&self.hopes), conditions.iter().any(is_about_limits))
+                != Emptiness::Empty
+        };
         self.may_assume
             && conditions.iter().all(Poly::is_invariant)
-            && self.solve([], conditions.iter().chain(&self.hopes), conditions.iter().any(is_about_limits))
-                != Emptiness::Empty
+            && (conditions.iter().all(|it| it.as_constant().is_none() && holds_for_modest_values(it))
+                || could_pass())
     }
 
     pub fn implies(&self, given: &[Poly], claim: &Poly) -> bool {
@@ -204,28 +218,29 @@ impl Facts {
         constraints: impl IntoIterator<Item = &'a Poly>,
         with_limits: bool,
     ) -> Emptiness {
-        let mut columns = Columns::default();
-        let mut system = System {
-            equalities: zero.into_iter().map(|poly| columns.row(poly)).collect(),
-            inequalities: constraints.into_iter().map(|poly| columns.row(poly)).collect(),
-        };
+        let (mut columns, mut system) = (Columns::default(), System::default());
+        system.inequalities.reserve(USUAL_ROWS);
+        system.equalities.extend(zero.into_iter().filter_map(|poly| columns.row(poly)));
+        system.inequalities.extend(constraints.into_iter().filter_map(|poly| columns.row(poly)));
         let mut unused: SmallVec<[&Poly; 16]> =
             self.relations.iter().filter(|relation| with_limits || !is_about_limits(relation)).collect();
         while let Some(index) = unused.iter().position(|relation| columns.shares_a_variable(relation)) {
-            system.inequalities.push(columns.row(unused.swap_remove(index)));
+            system.inequalities.extend(columns.row(unused.swap_remove(index)));
         }
         let far = if with_limits { 1 << 100 } else { LIMIT_OF_A_TYPE };
-        for (index, &monomial) in
-            columns.0.iter().enumerate().filter(|(_, monomial)| monomial.counter().is_none())
+        for (column, &monomial) in
+            columns.monomials.iter().enumerate().filter(|(_, monomial)| monomial.counter().is_none())
         {
             let Interval { min, max } = self.monomial_interval(monomial, &|_| Interval::ALL);
-            for (constant, sign) in [(-min, 1), (max, -1)].into_iter().filter(|bound| bound.0 < far) {
-                let mut row: Row = smallvec![0; index + 2];
-                (row[0], row[index + 1]) = (constant, sign);
-                system.inequalities.push(row);
-            }
+            let bounds = [(-min, 1), (max, -1)].into_iter().filter(|bound| bound.0 < far);
+            system
+                .inequalities
+                .extend(bounds.filter_map(|(constant, sign)| Row::new(constant, [(column, sign)])));
         }
-        system.emptiness()
+        match system.emptiness() {
+            Emptiness::NonEmpty if columns.has_left_out => Emptiness::Unknown,
+            answer => answer,
+        }
     }
 
     pub fn interval(&self, poly: &Poly) -> Interval {
@@ -256,24 +271,29 @@ fn is_about_limits(constraint: &Poly) -> bool {
 
 /// The monomials that a system's columns stand for.
 #[derive(Default)]
-struct Columns(SmallVec<[Monomial; 12]>);
+struct Columns {
+    monomials: SmallVec<[Monomial; 16]>,
+    /// Whether a constraint did not fit in a row. Doing without it proves nothing false.
+    has_left_out: bool,
+}
 
 impl Columns {
     /// A lost polynomial has no terms, and so constrains nothing.
-    fn row(&mut self, poly: &Poly) -> Row {
-        let mut row: Row = smallvec![poly.constant_term()];
-        for &(monomial, factor) in poly.variable_terms() {
-            let column = self.0.iter().position(|&other| other == monomial).unwrap_or_else(|| {
-                self.0.push(monomial);
-                self.0.len() - 1
-            });
-            row.resize(row.len().max(column + 2), 0);
-            row[column + 1] = factor;
-        }
+    fn row(&mut self, poly: &Poly) -> Option<Row> {
+        let terms = poly.variable_terms().iter().map(|&(monomial, factor)| (self.column(monomial), factor));
+        let row = Row::new(poly.constant_term(), terms);
+        self.has_left_out |= row.is_none();
         row
     }
 
+    fn column(&mut self, monomial: Monomial) -> usize {
+        self.monomials.iter().position(|&other| other == monomial).unwrap_or_else(|| {
+            self.monomials.push(monomial);
+            self.monomials.len() - 1
+        })
+    }
+
     fn shares_a_variable(&self, poly: &Poly) -> bool {
-        poly.variable_terms().iter().any(|term| self.0.contains(&term.0))
+        poly.variable_terms().iter().any(|term| self.monomials.contains(&term.0))
     }
 }

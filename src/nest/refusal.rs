@@ -38,6 +38,8 @@ pub enum Refusal {
         doubt: Doubt,
     },
     TooManyTests,
+    /// The region has had all the integer tests that it gets.
+    OutOfBudget,
     /// Keeping a value for each iteration would take too much stack.
     Storage(Inst),
     /// The new bounds might not fit in 64 bits.

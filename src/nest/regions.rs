@@ -72,13 +72,20 @@ impl Search<'_> {
         }
     }
 
-    /// Spares the lift for a lone loop that nothing in the policy applies to.
+    /// Spares the lift for a loop that nothing in the policy applies to.
     fn has_prospects(&self, lp: Loop) -> bool {
         let loops = &self.scene.loops;
-        let siblings = loops.parent(lp).map_or(loops.top_level(), |parent| loops.children(parent));
-        !loops.children(lp).is_empty()
-            || self.policy.allows(Transformation::Distribution)
-            || (self.policy.allows(Transformation::Fusion) && siblings.last() != Some(&lp))
+        let applies = |transformation: &Transformation| match transformation {
+            Transformation::Distribution => true,
+            Transformation::Fusion => {
+                let siblings = loops.parent(lp).map_or(loops.top_level(), |parent| loops.children(parent));
+                let mut chain =
+                    std::iter::successors(Some(lp), |&outer| loops.children(outer).first().copied());
+                siblings.last() != Some(&lp) || chain.any(|outer| loops.children(outer).len() > 1)
+            }
+            _ => !loops.children(lp).is_empty(),
+        };
+        self.policy.transformations.iter().any(applies)
     }
 
     fn plan(&mut self, Lifted { nest, opaque, end }: Lifted) {

@@ -324,9 +324,9 @@ impl Placement {
         if self.reversed { -1 } else { 1 }
     }
 
-    /// In terms of the counter.
-    pub fn axis_value(&self) -> Poly {
-        Poly::from(self.counter) * self.direction() + &self.offset
+    /// Where the instance runs in which the counter has the value `counter`.
+    pub fn axis_value_at(&self, counter: Var) -> Poly {
+        if self.reversed { &self.offset - counter } else { &self.offset + counter }
     }
 
     /// In terms of the axis.

@@ -1,11 +1,9 @@
 //! Sets of integer points bounded by linear constraints. Knows nothing of the IR.
 
 mod omega;
+mod row;
 
-use smallvec::SmallVec;
-
-/// A constant, then one coefficient for each variable. Missing coefficients are zero.
-pub type Row = SmallVec<[i128; 12]>;
+pub use row::Row;
 
 /// Only `Empty` proves anything about a program; the other two differ in what a refusal can say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,19 +28,13 @@ const WORK_BUDGET: usize = 4000;
 
 impl System {
     /// Decides by Pugh's Omega test whether any integer point meets every constraint.
-    pub fn emptiness(mut self) -> Emptiness {
-        let width = self.rows_mut().map(|row| row.len()).max().unwrap_or(0).max(1);
-        self.rows_mut().for_each(|row| row.resize(width, 0));
+    pub fn emptiness(self) -> Emptiness {
         let mut budget = WORK_BUDGET;
         match omega::has_point(self, &mut budget) {
             Some(true) => Emptiness::NonEmpty,
             Some(false) => Emptiness::Empty,
             None => Emptiness::Unknown,
         }
-    }
-
-    fn rows_mut(&mut self) -> impl Iterator<Item = &mut Row> {
-        self.equalities.iter_mut().chain(&mut self.inequalities)
     }
 }
 
@@ -57,7 +49,9 @@ mod tests {
     const REACH: i128 = 4;
 
     fn system(equalities: &[Vec<i128>], inequalities: &[Vec<i128>]) -> System {
-        let rows = |rows: &[Vec<i128>]| rows.iter().map(|row| Row::from_slice(row)).collect();
+        let rows = |rows: &[Vec<i128>]| {
+            rows.iter().map(|row| Row::new(row[0], row[1..].iter().copied().enumerate()).unwrap()).collect()
+        };
         System { equalities: rows(equalities), inequalities: rows(inequalities) }
     }
 
@@ -99,8 +93,15 @@ mod tests {
     }
 
     #[test]
+    fn a_row_refuses_what_it_cannot_hold() {
+        assert!(Row::new(i128::MAX, [(63, i64::MAX.into())]).is_some());
+        assert!(Row::new(0, [(64, 1)]).is_none());
+        assert!(Row::new(0, [(0, 1 << 63)]).is_none());
+    }
+
+    #[test]
     fn overflow_is_unknown() {
-        let huge = i128::MAX / 2;
+        let huge = i128::from(i64::MAX / 2);
         let rows = [vec![1, huge, 1 - huge], vec![1, 3 - huge, huge - 8], vec![0, 5, 7], vec![9, -7, -5]];
         assert_eq!(system(&[], &rows).emptiness(), Emptiness::Unknown);
     }

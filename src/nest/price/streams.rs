@@ -15,6 +15,12 @@ pub enum Stride {
     Symbolic(usize),
 }
 
+impl Stride {
+    pub fn magnitude(self) -> Self {
+        if let Self::Bytes(bytes) = self { Self::Bytes(bytes.abs()) } else { self }
+    }
+}
+
 pub struct Stream {
     pub writes: bool,
     /// Accesses that move through one array in step share a group.

@@ -9,13 +9,20 @@ use super::streams::{Stream, Stride};
 use super::target::CACHES;
 use super::{Placed, Pricing};
 use crate::nest::poly::Var;
-use crate::nest::schedule::{Band, Node};
+use crate::nest::schedule::{Band, Leaf, Node};
 
-/// A stream, and how many values each axis takes in the part of the schedule under study.
+/// What a stream covers in the part of the schedule under study.
 struct Sweep<'a> {
     stream: &'a Stream,
-    placed: &'a Placed,
-    extents: SmallVec<[(Var, f64); 4]>,
+    leaf: &'a Leaf,
+    /// Whether it or a stream that it stands for writes.
+    writes: bool,
+    /// For each axis that it moves along: the size of a step, and how many values the axis takes.
+    /// The shortest steps come first.
+    moves: SmallVec<[(Var, Stride, f64); 4]>,
+    footprint: Footprint,
+    /// Whether it goes across all the rows that its stream has.
+    covers_rows: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -45,101 +52,120 @@ impl Footprint {
 impl<'a> Pricing<'a> {
     /// What fits in a cache as a whole is taken to be there from the last call.
     pub(super) fn traffic(&self, nodes: &[Node]) -> f64 {
-        let (sweeps, misses) = self.sweep_all(nodes, &mut Vec::new());
-        let whole = self.footprint(&sweeps);
+        let (whole, misses) = self.sweep_all(nodes, &mut Vec::new(), &mut Vec::new());
         (0..CACHES.len()).map(|level| whole.overflow(level) * misses[level]).sum()
     }
 
-    fn sweep_all<'n>(&self, nodes: &'n [Node], around: &mut Vec<&'n Band>) -> (Vec<Sweep<'a>>, Misses) {
-        let (mut sweeps, mut misses) = (Vec::new(), Misses::default());
+    /// Adds the sweeps of `nodes` to `sweeps`.
+    fn sweep_all<'n>(
+        &self,
+        nodes: &'n [Node],
+        around: &mut Vec<&'n Band>,
+        sweeps: &mut Vec<Sweep<'a>>,
+    ) -> (Footprint, Misses) {
+        let (start, mut last, mut misses) = (sweeps.len(), Footprint::default(), Misses::default());
         for node in nodes {
             let (own, own_misses) = match node {
-                Node::Band(band) => self.sweep_band(band, around),
-                Node::Leaf(leaf) => {
-                    let placed = self.placed(leaf);
-                    let own: Vec<_> = placed
-                        .streams
-                        .iter()
-                        .map(|stream| Sweep { stream, placed, extents: SmallVec::new() })
-                        .collect();
-                    let footprint = self.footprint(&own);
-                    (own, std::array::from_fn(|level| footprint.cycles(level)))
-                }
+                Node::Band(band) => self.sweep_band(band, around, sweeps),
+                Node::Leaf(leaf) => self.sweep_leaf(self.placed(leaf), sweeps),
             };
-            sweeps.extend(own);
-            misses = std::array::from_fn(|level| misses[level] + own_misses[level]);
+            (last, misses) = (own, std::array::from_fn(|level| misses[level] + own_misses[level]));
         }
-        (sweeps, misses)
+        (if nodes.len() == 1 { last } else { footprint(&sweeps[start..]) }, misses)
     }
 
-    fn sweep_band<'n>(&self, band: &'n Band, around: &mut Vec<&'n Band>) -> (Vec<Sweep<'a>>, Misses) {
-        around.push(band);
-        let (mut sweeps, inner) = self.sweep_all(&band.body, around);
-        around.pop();
-        let one_iteration = self.footprint(&sweeps);
-        for sweep in &mut sweeps {
-            sweep.extents.retain(|entry| entry.0 != band.axis);
-            sweep.extents.push((band.axis, self.extent(&sweep.placed.leaf, band.axis, around)));
+    fn sweep_leaf(
+        &self,
+        Placed { leaf, streams }: &'a Placed,
+        sweeps: &mut Vec<Sweep<'a>>,
+    ) -> (Footprint, Misses) {
+        let start = sweeps.len();
+        for stream in streams {
+            let is_alike = |other: &&mut Sweep| {
+                (other.stream.group, other.stream.row, other.stream.bytes)
+                    == (stream.group, stream.row, stream.bytes)
+            };
+            if let Some(alike) = sweeps[start..].iter_mut().find(is_alike) {
+                alike.writes |= stream.writes;
+                continue;
+            }
+            let (moves, footprint, covers_rows) = Default::default();
+            let mut sweep = Sweep { stream, leaf, writes: stream.writes, moves, footprint, covers_rows };
+            self.measure(&mut sweep);
+            sweeps.push(sweep);
         }
-        let (whole, iterations) = (self.footprint(&sweeps), self.iterations(band, around));
+        let own = footprint(&sweeps[start..]);
+        (own, std::array::from_fn(|level| own.cycles(level)))
+    }
+
+    fn sweep_band<'n>(
+        &self,
+        band: &'n Band,
+        around: &mut Vec<&'n Band>,
+        sweeps: &mut Vec<Sweep<'a>>,
+    ) -> (Footprint, Misses) {
+        let start = sweeps.len();
+        around.push(band);
+        let (one_iteration, inner) = self.sweep_all(&band.body, around, sweeps);
+        around.pop();
+        for sweep in &mut sweeps[start..] {
+            if let Some(step) = sweep.stream.stride(band.axis).map(Stride::magnitude) {
+                sweep.moves.retain(|entry| entry.0 != band.axis);
+                let place = sweep.moves.partition_point(|entry| entry.1 <= step);
+                sweep.moves.insert(place, (band.axis, step, self.extent(sweep.leaf, band.axis, around)));
+                self.measure(sweep);
+            }
+        }
+        let (whole, iterations) = (footprint(&sweeps[start..]), self.iterations(band, around));
         let misses = std::array::from_fn(|level| {
             let lost = one_iteration.overflow(level);
             (1.0 - lost) * whole.cycles(level) + lost * iterations * inner[level]
         });
-        (sweeps, misses)
+        (whole, misses)
     }
 
-    /// Each group counts once, as its largest sweep, for each of its rows that it does not run into.
-    fn footprint(&self, sweeps: &[Sweep]) -> Footprint {
-        let mut parts = SmallVec::<[((usize, usize), Footprint, bool); 16]>::new();
-        for sweep in sweeps {
-            let (own, covers_rows) = self.shape(sweep);
-            let key = (sweep.stream.group, if covers_rows { usize::MAX } else { sweep.stream.row });
-            match parts.iter_mut().find(|part| part.0 == key) {
-                Some(part) => {
-                    (part.1, part.2) =
-                        (if own.bytes > part.1.bytes { own } else { part.1 }, part.2 || sweep.stream.writes)
-                }
-                None => parts.push((key, own, sweep.stream.writes)),
-            }
-        }
-        parts.iter().fold(Footprint::default(), |sum, &(_, part, is_written)| {
-            let weight = if is_written { 1.7 } else { 1.0 };
-            Footprint {
-                bytes: sum.bytes + part.bytes,
-                lines: sum.lines + weight * part.lines,
-                runs: sum.runs + weight * part.runs,
-            }
-        })
-    }
-
-    /// The footprint of one sweep, and whether it goes across all the rows that its stream has.
-    fn shape(&self, sweep: &Sweep) -> (Footprint, bool) {
+    /// Works out the footprint of a sweep from its moves.
+    fn measure(&self, sweep: &mut Sweep) {
         let line = self.model.target.line_bytes;
-        let magnitude =
-            |stride| if let Stride::Bytes(bytes) = stride { Stride::Bytes(f64::abs(bytes)) } else { stride };
-        let moves = sweep
-            .extents
-            .iter()
-            .filter_map(|&(axis, extent)| Some((magnitude(sweep.stream.stride(axis)?), extent)));
-        let mut moves: SmallVec<[(Stride, f64); 4]> = moves.collect();
-        moves.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
         let (mut length, mut runs) = (sweep.stream.bytes.unwrap_or(8.0 * self.size), 1.0);
-        for alike in moves.chunk_by(|a, b| a.0 == b.0) {
-            let extent = alike.iter().map(|entry| entry.1 - 1.0).sum::<f64>() + 1.0;
-            match alike[0].0 {
+        for alike in sweep.moves.chunk_by(|a, b| a.1 == b.1) {
+            let extent = alike.iter().map(|entry| entry.2 - 1.0).sum::<f64>() + 1.0;
+            match alike[0].1 {
                 Stride::Bytes(stride) if stride <= length.max(2.0 * line) => {
                     length += stride * (extent - 1.0)
                 }
                 _ => runs *= extent,
             }
         }
-        let is_long = |stride: Stride| !matches!(magnitude(stride), Stride::Bytes(bytes) if bytes <= line);
+        let is_long = |stride: Stride| stride.magnitude() > Stride::Bytes(line);
         let long_strides = sweep.stream.strides.iter().filter(|entry| is_long(entry.1)).count();
-        let covers_rows =
-            long_strides > 0 && moves.iter().filter(|entry| is_long(entry.0)).count() == long_strides;
+        sweep.covers_rows =
+            long_strides > 0 && sweep.moves.iter().filter(|entry| is_long(entry.1)).count() == long_strides;
         // A short run still takes a place in the TLB, and fills the sets of a cache unevenly.
         let lines = runs * (length / line).max(1.0);
-        (Footprint { bytes: runs * length.max(2.0 * line), lines, runs }, covers_rows)
+        sweep.footprint = Footprint { bytes: runs * length.max(2.0 * line), lines, runs };
     }
+}
+
+/// Each group counts once, as its largest sweep, for each of its rows that it does not run into.
+fn footprint(sweeps: &[Sweep]) -> Footprint {
+    let mut parts = SmallVec::<[((usize, usize), &Footprint, bool); 16]>::new();
+    for sweep in sweeps {
+        let key = (sweep.stream.group, if sweep.covers_rows { usize::MAX } else { sweep.stream.row });
+        match parts.iter_mut().find(|part| part.0 == key) {
+            Some((_, largest, is_written)) => {
+                *largest = if sweep.footprint.bytes > largest.bytes { &sweep.footprint } else { largest };
+                *is_written |= sweep.writes;
+            }
+            None => parts.push((key, &sweep.footprint, sweep.writes)),
+        }
+    }
+    parts.iter().fold(Footprint::default(), |sum, &(_, part, is_written)| {
+        let weight = if is_written { 1.7 } else { 1.0 };
+        Footprint {
+            bytes: sum.bytes + part.bytes,
+            lines: sum.lines + weight * part.lines,
+            runs: sum.runs + weight * part.runs,
+        }
+    })
 }

@@ -36,16 +36,15 @@ impl Prover<'_> {
             && statements[first].domain.depth() == gaps.len();
         let starts_it = |access: AccessId| access.0 == first && only_loads && !self.access(access).writes;
         let mut needs = Needs::default();
-        for (other, _) in (0..statements.len())
-            .flat_map(|other| self.conflicting_accesses((other, last)))
-            .filter(|pair| pair.1 == store)
-        {
-            let ways = if other == store || starts_it(other) {
-                &in_other_iterations[..]
-            } else {
-                &[Relation::default()]
-            };
-            self.separate(other, store, ways, &mut needs).ok()?;
+        for statement in 0..statements.len() {
+            let Some(conflicts) = self.conflicts((statement, last)) else { continue };
+            for &(other, _) in conflicts.accesses.iter().filter(|pair| pair.1 == store) {
+                let is_own = other == store || starts_it(other);
+                let ways = if is_own { in_other_iterations.clone() } else { vec![Relation::default()] };
+                if let Some(pairs) = self.pairs((statement, last), ways) {
+                    self.separate(other, store, &pairs, &mut needs).ok()?;
+                }
+            }
         }
         Some((store, needs))
     }

@@ -1,7 +1,7 @@
 //! The proof's view of two accesses, summed up as a direction for each loop: `print<da>`.
 
-use super::overlap::{self, Effort};
-use super::{Overlap, gap};
+use super::gap;
+use super::overlap::{self, Effort, Overlap};
 use crate::ir::{Inst, Value};
 use crate::nest::domain::Domain;
 use crate::nest::lift::{Scene, lift};
@@ -74,7 +74,7 @@ impl<'a> Dependences<'a> {
             let conditions = nest.facts.assumptions.iter().chain(&overlap.conditions);
             let conditions = conditions.map(|condition| nest.facts.describe(condition, name)).collect();
             Some((
-                Pairs { nest, domain: &paired, overlap: &overlap }.summary(shared, first == second),
+                Meetings { nest, domain: &paired, overlap: &overlap }.summary(shared, first == second),
                 conditions,
             ))
         });
@@ -94,13 +94,13 @@ impl<'a> Dependences<'a> {
 }
 
 /// The pairs of iterations in which two accesses meet.
-struct Pairs<'a> {
+struct Meetings<'a> {
     nest: &'a Nest,
     domain: &'a Domain,
     overlap: &'a Overlap,
 }
 
-impl Pairs<'_> {
+impl Meetings<'_> {
     fn summary(&self, depth: usize, is_one_access: bool) -> Dependence {
         let gaps: Vec<Poly> = self.domain.counters().take(depth).map(gap).collect();
         let directions: Vec<Direction> = gaps.iter().map(|gap| self.direction(gap)).collect();

@@ -5,67 +5,96 @@
 //! conflict: through a variable, through memory, or by both having ordered effects. Only `Empty`
 //! from the integer test counts as no conflict.
 
+mod conflicts;
 mod destination;
 mod directions;
+mod extents;
 mod inversions;
 mod needs;
 mod overlap;
+mod pairs;
 
 use std::cell::RefCell;
+use std::hash::Hash;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use self::conflicts::Conflicts;
 pub use self::directions::{Dependence, Dependences, Direction};
+pub use self::extents::Extent;
+use self::extents::Extents;
 use self::inversions::Ordering;
-pub use self::inversions::Relation;
-pub use self::needs::{Extent, Needs};
-use self::overlap::Effort;
+pub use self::needs::Needs;
+use self::overlap::{Effort, Overlap};
+use self::pairs::{Pairs, Relation, Solver};
 use super::domain::Domain;
 use super::lift::Scene;
-use super::model::{Access, Nest, Place, Statement};
+use super::model::{Access, Nest, Place};
 use super::poly::{Poly, Var};
 use super::refusal::{Doubt, Refusal};
-use super::schedule::Schedule;
+use super::schedule::{Located, Schedule};
 use crate::presburger::Emptiness;
 
 /// The most pairs of arrays that one run-time test compares.
 pub const MAX_OVERLAP_TESTS: usize = 64;
+/// How many integer tests one region gets. After these, only what has been proved already is legal.
+const MAX_QUESTIONS: usize = 50_000;
 
 /// A statement, and one of its accesses.
 pub type AccessId = (usize, usize);
-
-/// When two accesses touch the same byte, provided that each of `conditions` is at least zero.
-pub struct Overlap {
-    pub relation: Relation,
-    pub conditions: Vec<Poly>,
-}
-
+/// In the order of the source.
+type Statements = (usize, usize);
 type Verdict = Result<Rc<Needs>, Refusal>;
-type Memo<K, V> = RefCell<FxHashMap<K, V>>;
+
+/// The planner asks about many schedules that differ in little, so every answer is kept.
+struct Memo<K, V>(RefCell<FxHashMap<K, V>>);
+
+impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    fn new() -> Self {
+        Self(RefCell::default())
+    }
+
+    fn get(&self, key: K, compute: impl FnOnce(&K) -> V) -> V {
+        self.0.borrow_mut().entry(key).or_insert_with_key(compute).clone()
+    }
+}
 
 pub struct Prover<'a> {
     scene: &'a Scene<'a>,
     nest: &'a Nest,
     /// Takes it on trust that subscripts stay in their rows.
     trusts_subscripts: bool,
+    solver: Solver<'a>,
+    extents: Extents<'a>,
     watches: Option<Needs>,
-    verdicts: Memo<Ordering, Verdict>,
-    domains: Memo<(usize, usize), Rc<Domain>>,
-    overlaps: Memo<(AccessId, AccessId, Effort), Option<Rc<Overlap>>>,
+    /// For each statement, the first with the same domain. What depends on no more is kept under that.
+    peers: Vec<usize>,
+    conflicts: Memo<Statements, Option<Rc<Conflicts>>>,
+    verdicts: Memo<(Statements, Rc<Ordering>), Verdict>,
+    domains: Memo<Statements, Rc<Domain>>,
+    inversions: Memo<(Statements, Rc<Ordering>), Option<Rc<Pairs>>>,
+    overlaps: Memo<(Statements, [[&'a Poly; 2]; 2], Effort), Option<Rc<Overlap>>>,
 }
 
 impl<'a> Prover<'a> {
     pub fn new(scene: &'a Scene<'a>, nest: &'a Nest, trusts_subscripts: bool) -> Self {
-        let (verdicts, domains, overlaps) = Default::default();
+        let (extents, domains) = (Extents::new(scene, nest), || nest.statements.iter().map(|it| &it.domain));
         Self {
             scene,
             nest,
             trusts_subscripts,
-            watches: Needs::of_watches(scene, nest),
-            verdicts,
-            domains,
-            overlaps,
+            solver: Solver { facts: &nest.facts, questions: 0.into() },
+            watches: extents.needs_of_watches(),
+            extents,
+            peers: domains()
+                .map(|own| domains().take_while(|other| !Rc::ptr_eq(own, other)).count())
+                .collect(),
+            conflicts: Memo::new(),
+            verdicts: Memo::new(),
+            domains: Memo::new(),
+            inversions: Memo::new(),
+            overlaps: Memo::new(),
         }
     }
 
@@ -73,10 +102,8 @@ impl<'a> Prover<'a> {
     pub fn prove(&self, schedule: &Schedule) -> Result<Needs, Refusal> {
         let (located, mut needs) = (schedule.located(), self.watches.clone().ok_or(Refusal::TooManyTests)?);
         for (index, later) in located.iter().enumerate() {
-            for earlier in &located[..=index] {
-                if let Some(ordering) = Ordering::if_changed(self.nest, earlier, later) {
-                    needs.include(&*self.verdict(ordering)?);
-                }
+            for verdict in located[..=index].iter().filter_map(|earlier| self.verdict(earlier, later)) {
+                needs.include(&*verdict?);
             }
         }
         if needs.bases.len() + needs.extents.len() > MAX_OVERLAP_TESTS {
@@ -86,95 +113,88 @@ impl<'a> Prover<'a> {
         if is_testable { Ok(needs) } else { Err(Refusal::TooManyTests) }
     }
 
-    fn verdict(&self, ordering: Ordering) -> Verdict {
-        let mut verdicts = self.verdicts.borrow_mut();
-        verdicts.entry(ordering).or_insert_with_key(|ordering| self.prove_pair(ordering).map(Rc::new)).clone()
+    /// `None` if there is nothing to prove.
+    fn verdict(&self, earlier: &Located, later: &Located) -> Option<Verdict> {
+        let swapped = later.leaf.statement < earlier.leaf.statement;
+        let (first, second) = if swapped { (later, earlier) } else { (earlier, later) };
+        let pair = (first.leaf.statement, second.leaf.statement);
+        let depth = self.domain(pair.0).depth_shared_with(self.domain(pair.1));
+        let ordering = Rc::new(Ordering::if_changed(first, second, depth, swapped)?);
+        let conflicts = self.conflicts(pair)?;
+        Some(
+            self.verdicts.get((pair, ordering), |key| self.prove_pair(pair, &conflicts, &key.1).map(Rc::new)),
+        )
     }
 
-    fn prove_pair(&self, ordering: &Ordering) -> Result<Needs, Refusal> {
-        let (pair, mut needs) = (ordering.statements, Needs::default());
-        let (first, second) = (&self.nest.statements[pair.0], &self.nest.statements[pair.1]);
-        let (variables, accesses) = (self.shared_variables(first, second), self.conflicting_accesses(pair));
-        let ordered = first.ordered.zip(second.ordered);
-        if variables.is_empty() && accesses.is_empty() && ordered.is_none() {
-            return Ok(needs);
+    fn prove_pair(
+        &self,
+        pair: Statements,
+        conflicts: &Conflicts,
+        ordering: &Rc<Ordering>,
+    ) -> Result<Needs, Refusal> {
+        if self.solver.questions.get() > MAX_QUESTIONS {
+            return Err(Refusal::OutOfBudget);
         }
-        let inversions = ordering.inversions(self.nest);
-        let is_possible = |inversion| self.meets(pair, inversion, &Relation::default()) != Emptiness::Empty;
-        let Some(inversions) = inversions.iter().position(is_possible).map(|first| &inversions[first..])
-        else {
-            return Ok(needs);
-        };
-        if let Some((first, second)) = ordered {
+        let inverted = self.inversions.get((self.peers_of(pair), ordering.clone()), |_| {
+            self.pairs(pair, ordering.inversions(self.domain(pair.0), self.domain(pair.1))).map(Rc::new)
+        });
+        let mut needs = Needs::default();
+        let Some(inverted) = inverted else { return Ok(needs) };
+        if let Some((first, second)) = conflicts.ordered {
             return Err(Refusal::Ordered(first, second));
         }
-        for variable in variables {
-            let private = first.domain.counters().take(self.nest.variables[variable].depth);
+        for &variable in &conflicts.variables {
+            let private = self.domain(pair.0).counters().take(self.nest.variables[variable].depth);
             let same_cell = Relation { zero: private.map(gap).collect(), constraints: Vec::new() };
-            if self.meets_any(pair, inversions, &same_cell) != Emptiness::Empty {
-                let operations =
-                    [first, second].map(|statement| statement.reduction_of(variable).map(|it| it.operation));
+            if inverted.meet(&self.solver, &same_cell) != Emptiness::Empty {
+                let operations = [pair.0, pair.1].map(|statement| {
+                    self.nest.statements[statement].reduction_of(variable).map(|it| it.operation)
+                });
                 if operations[0].is_none() || operations[0] != operations[1] {
                     return Err(Refusal::Scalar(self.nest.variables[variable].sample));
                 }
                 needs.reassociated.push(variable);
             }
         }
-        for (one, other) in accesses {
+        for &(one, other) in &conflicts.accesses {
             let refuse = |doubt| Refusal::Dependence {
                 first: self.access(one).inst,
                 second: self.access(other).inst,
                 doubt,
             };
-            self.separate(one, other, inversions, &mut needs).map_err(refuse)?;
+            self.separate(one, other, &inverted, &mut needs).map_err(refuse)?;
         }
         Ok(needs)
-    }
-
-    fn shared_variables(&self, first: &Statement, second: &Statement) -> Vec<usize> {
-        let conflicts = |&variable: &usize| {
-            (first.writes_variable(variable) && second.uses_variable(variable))
-                || (second.writes_variable(variable) && first.uses_variable(variable))
-        };
-        (0..self.nest.variables.len()).filter(conflicts).collect()
-    }
-
-    /// The pairs with a write among them that alias analysis does not tell apart.
-    pub fn conflicting_accesses(&self, (first, second): (usize, usize)) -> Vec<(AccessId, AccessId)> {
-        let ids = |statement: usize| {
-            (0..self.nest.statements[statement].accesses.len()).map(move |index| (statement, index))
-        };
-        let conflicts = |&(one, other): &(AccessId, AccessId)| {
-            let (one, other) = (self.access(one), self.access(other));
-            (one.writes || other.writes) && self.scene.may_conflict(one.inst, other.inst)
-        };
-        ids(first).flat_map(|one| ids(second).map(move |other| (one, other))).filter(conflicts).collect()
     }
 
     pub fn access(&self, (statement, index): AccessId) -> &'a Access {
         &self.nest.statements[statement].accesses[index]
     }
 
-    /// Shows that two accesses never meet in instances that are related in one of these `ways`.
-    pub fn separate(
+    /// Shows that two accesses never meet in any of these `pairs` of instances.
+    fn separate(
         &self,
         one: AccessId,
         other: AccessId,
-        ways: &[Relation],
+        pairs: &Pairs,
         needs: &mut Needs,
     ) -> Result<(), Doubt> {
         let (Some(first), Some(second)) = (&self.access(one).place, &self.access(other).place) else {
             return Err(Doubt::UnknownAddress);
         };
         if first.base != second.base {
-            return needs
-                .separate_bases(self.scene, self.nest, first.base, second.base)
-                .ok_or(Doubt::MayAlias);
+            needs.add_bases(
+                &self
+                    .extents
+                    .whole(first.base)
+                    .zip(self.extents.whole(second.base))
+                    .ok_or(Doubt::MayAlias)?,
+            );
+            return Ok(());
         }
         let mut doubt = Doubt::UnknownSubscripts;
-        for effort in [Effort::SymbolicRows, Effort::AllRows] {
-            let Some(overlap) = self.overlap(one, other, effort) else { continue };
-            match self.meets_any((one.0, other.0), ways, &overlap.relation) {
+        for overlap in self.overlaps(one, other) {
+            match pairs.meet(&self.solver, &overlap.relation) {
                 Emptiness::Empty => {
                     needs.add_conditions(&overlap.conditions);
                     return Ok(());
@@ -183,11 +203,13 @@ impl<'a> Prover<'a> {
                 Emptiness::Unknown => doubt = Doubt::TooHard,
             }
         }
-        let domains = [one, other].map(|id| &*self.nest.statements[id.0].domain);
+        let domains = [one, other].map(|id| self.domain(id.0));
         if !has_free_offset(first, second, domains) {
             return Err(doubt);
         }
-        needs.separate_places(self.scene, self.nest, [(first, domains[0]), (second, domains[1])]).ok_or(doubt)
+        let extent = |place: &Place, domain| self.extents.of(place.base, [(place, domain)]).ok_or(doubt);
+        needs.add_extents(&(extent(first, domains[0])?, extent(second, domains[1])?));
+        Ok(())
     }
 
     /// What must hold for two accesses to one array never to meet in the instances that `counters`
@@ -200,9 +222,6 @@ impl<'a> Prover<'a> {
     ) -> Option<Vec<Poly>> {
         let rewritten =
             |polys: &[Poly]| polys.iter().map(|poly| poly.substitute(counters)).collect::<Vec<_>>();
-        let mut overlaps = [Effort::SymbolicRows, Effort::AllRows]
-            .into_iter()
-            .filter_map(|effort| self.overlap(one, other, effort));
         let parts = |overlap: &Rc<Overlap>| {
             let zero = rewritten(&overlap.relation.zero);
             zero.iter().any(|poly| poly.as_constant().is_some_and(|constant| constant != 0)) || {
@@ -212,38 +231,41 @@ impl<'a> Prover<'a> {
                 self.nest.facts.emptiness(&zero, constraints.iter().flatten()) == Emptiness::Empty
             }
         };
-        overlaps.find(parts).map(|overlap| overlap.conditions.clone())
+        self.overlaps(one, other).find(parts).map(|overlap| overlap.conditions.clone())
     }
 
-    /// For two accesses with places on one base. `None` if no relation can be had.
-    fn overlap(&self, one: AccessId, other: AccessId, effort: Effort) -> Option<Rc<Overlap>> {
-        let compute = || {
+    /// When two accesses with places on one base meet, in ever more detail.
+    fn overlaps(&self, one: AccessId, other: AccessId) -> impl Iterator<Item = Rc<Overlap>> {
+        [Effort::SymbolicRows, Effort::AllRows].into_iter().filter_map(move |effort| {
             let (first, second) = (self.access(one).place.as_ref()?, self.access(other).place.as_ref()?);
-            let domain = self.paired_domain((one.0, other.0));
-            overlap::between(&self.nest.facts, &domain, first, second, effort, self.trusts_subscripts)
-                .map(Rc::new)
-        };
-        self.overlaps.borrow_mut().entry((one, other, effort)).or_insert_with(compute).clone()
+            let (pair, bytes) = ((one.0, other.0), [first, second].map(|place| [&place.offset, &place.size]));
+            self.overlaps.get((self.peers_of(pair), bytes, effort), |_| {
+                let domain = self.paired_domain(pair);
+                overlap::between(&self.nest.facts, &domain, first, second, effort, self.trusts_subscripts)
+                    .map(Rc::new)
+            })
+        })
     }
 
-    fn meets_any(&self, pair: (usize, usize), ways: &[Relation], conflict: &Relation) -> Emptiness {
-        let mut answers = ways.iter().map(|way| self.meets(pair, way, conflict));
-        answers.find(|&answer| answer != Emptiness::Empty).unwrap_or(Emptiness::Empty)
+    fn conflicts(&self, pair: Statements) -> Option<Rc<Conflicts>> {
+        self.conflicts.get(pair, |_| Conflicts::between(self.scene, self.nest, pair).map(Rc::new))
     }
 
-    /// Whether two instances of these statements are in both relations.
-    fn meets(&self, pair: (usize, usize), one: &Relation, other: &Relation) -> Emptiness {
-        if one.plainly_excludes(other) || other.plainly_excludes(one) {
-            return Emptiness::Empty;
-        }
-        let domain = self.paired_domain(pair);
-        let constraints = one.constraints.iter().chain(&other.constraints).chain(&domain.constraints);
-        self.nest.facts.emptiness(one.zero.iter().chain(&other.zero), constraints)
+    fn pairs(&self, pair: Statements, ways: Vec<Relation>) -> Option<Pairs> {
+        Pairs::new(&self.solver, self.paired_domain(pair), ways)
     }
 
-    fn paired_domain(&self, pair: (usize, usize)) -> Rc<Domain> {
-        let [first, second] = [pair.0, pair.1].map(|statement| &self.nest.statements[statement].domain);
-        self.domains.borrow_mut().entry(pair).or_insert_with(|| Rc::new(first.paired_with(second))).clone()
+    fn domain(&self, statement: usize) -> &'a Domain {
+        &self.nest.statements[statement].domain
+    }
+
+    fn paired_domain(&self, pair: Statements) -> Rc<Domain> {
+        self.domains
+            .get(self.peers_of(pair), |_| Rc::new(self.domain(pair.0).paired_with(self.domain(pair.1))))
+    }
+
+    fn peers_of(&self, (first, second): Statements) -> Statements {
+        (self.peers[first], self.peers[second])
     }
 }
 

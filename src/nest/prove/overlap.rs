@@ -6,11 +6,17 @@
 
 use num_integer::Integer;
 
-use super::{Overlap, Relation};
+use super::pairs::Relation;
 use crate::nest::domain::Domain;
 use crate::nest::facts::Facts;
 use crate::nest::model::Place;
 use crate::nest::poly::Poly;
+
+/// When two accesses touch the same byte, provided that each of `conditions` is at least zero.
+pub(super) struct Overlap {
+    pub relation: Relation,
+    pub conditions: Vec<Poly>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Effort {

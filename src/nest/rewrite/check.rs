@@ -3,6 +3,8 @@
 //! It computes in 64 bits and fails on any overflow, freezes what it reads, and repeats a load of
 //! the region only once the conditions under which the region would make that load have passed.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::emitter::Emitter;
@@ -23,7 +25,7 @@ pub(super) struct Check {
     pending: Vec<Value>,
     params: FxHashMap<Var, Number>,
     exact: FxHashMap<Poly, Number>,
-    extents: Vec<(Extent, [Value; 2])>,
+    extents: Vec<(Rc<Extent>, [Value; 2])>,
     is_closed: bool,
 }
 
@@ -104,7 +106,7 @@ impl Emitter<'_> {
     }
 
     /// The first address of an extent, and the first past it.
-    fn addresses(&mut self, extent: &Extent) -> [Value; 2] {
+    fn addresses(&mut self, extent: &Rc<Extent>) -> [Value; 2] {
         if let Some(known) = self.check.extents.iter().find(|entry| entry.0 == *extent) {
             return known.1;
         }

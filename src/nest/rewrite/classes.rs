@@ -22,15 +22,15 @@ struct Class {
     sample: (AccessId, Vec<Poly>),
 }
 
-pub struct Classifier<'a> {
+pub struct Classifier<'a, 'p> {
     pub nest: &'a Nest,
-    pub prover: &'a Prover<'a>,
+    pub prover: &'a Prover<'p>,
     pub destinations: &'a [Option<AccessId>],
     /// What the answers rest on; `None` if the run-time test may not grow for their sake.
     pub conditions: Option<Vec<Poly>>,
 }
 
-impl Classifier<'_> {
+impl Classifier<'_, '_> {
     pub fn visit(&mut self, code: &mut [Code]) {
         for code in code {
             match code {

@@ -25,7 +25,7 @@ use super::lift::Scene;
 use super::model::Nest;
 use super::plan::Planner;
 use super::poly::Poly;
-use super::prove::{AccessId, Needs};
+use super::prove::{AccessId, Needs, Prover};
 use super::refusal::Refusal;
 use super::schedule::Schedule;
 use super::storage::{Layout, is_array, layouts, stack_bytes};
@@ -65,7 +65,7 @@ impl Blueprint {
     ) -> Result<Self, Refusal> {
         let needs = prover.prove(schedule)?;
         let layouts = layouts(scene.cx, nest, schedule)?;
-        let mut code = lower::lower(nest, model, schedule)?;
+        let code = lower::lower(nest, model, schedule)?;
         let mut facts = nest.facts.clone();
         needs.conditions.iter().for_each(|condition| facts.assume(condition.clone()));
         bound_parameters(&mut facts, nest, &code)?;
@@ -84,12 +84,6 @@ impl Blueprint {
             destinations.push(vacant.map(|found| found.0));
         }
 
-        let is_tested = !facts.assumptions.is_empty() || needs.size() > 0 || !thresholds.is_empty();
-        let mut classifier =
-            Classifier { nest, prover, destinations: &destinations, conditions: is_tested.then(Vec::new) };
-        classifier.visit(&mut code);
-        classifier.conditions.into_iter().flatten().for_each(|condition| facts.assume(condition));
-
         let blocks: FxHashSet<Block> = nest.blocks.iter().copied().collect();
         let old = nest.blocks.iter().filter_map(|&block| scene.loop_headed_by(block));
         let latches = |lp| {
@@ -99,7 +93,17 @@ impl Blueprint {
                 .map(move |latch| (latch, loop_id(scene.cx, scene.func, &scene.loops, lp)))
         };
         let old_loops = old.flat_map(latches).filter(|entry| blocks.contains(&entry.0)).collect();
-        Ok(Self { facts, needs, thresholds, layouts, destinations, code, old_loops })
+        let mut blueprint = Self { facts, needs, thresholds, layouts, destinations, code, old_loops };
+        blueprint.classify_accesses(nest, prover);
+        Ok(blueprint)
+    }
+
+    /// What tells more accesses apart may join a run-time test, but is not worth starting one.
+    fn classify_accesses(&mut self, nest: &Nest, prover: &Prover) {
+        let conditions = self.is_tested().then(Vec::new);
+        let mut classifier = Classifier { nest, prover, destinations: &self.destinations, conditions };
+        classifier.visit(&mut self.code);
+        classifier.conditions.into_iter().flatten().for_each(|condition| self.facts.assume(condition));
     }
 
     /// Takes the temporaries' bytes out of `room`, or refuses and leaves it as it was.

@@ -191,6 +191,7 @@ impl<'a> Narrator<'a> {
             ),
             Refusal::Dependence { first, second, doubt } => format!("{} and {} {}", quote(first), quote(second), explain(doubt)),
             Refusal::TooManyTests => "the run-time test would be too long, or could not pass; noalias pointers would shorten it".into(),
+            Refusal::OutOfBudget => "the proofs for this region have used up their budget".into(),
             Refusal::Storage(inst) => format!("keeping {} for each iteration would take too much stack", quote(inst)),
             Refusal::Overflow => "the new bounds might not fit in 64 bits; a run-time test would pass".into(),
             Refusal::Disabled => "the loop's metadata forbids it".into(),
