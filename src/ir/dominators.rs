@@ -1,7 +1,8 @@
 //! The dominator tree, by Semi-NCA. It lives here because the verifier needs it.
 
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, SecondaryMap};
+use smallvec::{SmallVec, smallvec};
 
 use super::{Block, Function, Inst, Opcode, Use, Value};
 
@@ -10,6 +11,8 @@ struct Node {
     parent: PackedOption<Block>,
     first_child: PackedOption<Block>,
     next_sibling: PackedOption<Block>,
+    /// How many edges lead here from blocks that this one does not dominate.
+    entries: u32,
     /// The subtree is `enter..enter + size` in a preorder of the tree. An unreachable block has none.
     enter: u32,
     size: u32,
@@ -25,20 +28,19 @@ pub struct Dominators {
 
 impl Dominators {
     pub fn new(func: &Function) -> Self {
-        let search = Search::new(func);
-        let idoms = search.immediate_dominators(func);
-        let order = &search.preorder;
+        let mut search = Search::new(func);
+        search.find_immediate_dominators();
         let mut nodes = SecondaryMap::<Block, Node>::with_capacity(func.block_capacity());
-        for (index, &block) in order.iter().enumerate().rev() {
+        nodes.resize(func.block_capacity());
+        for &Vertex { block, parent, .. } in search.preorder[1..].iter().rev() {
+            let parent = search.preorder[parent as usize].block;
             nodes[block].size += 1;
-            if index > 0 {
-                let parent = order[idoms[index]];
-                nodes[block].parent = parent.into();
-                nodes[block].next_sibling = std::mem::replace(&mut nodes[parent].first_child, block.into());
-                nodes[parent].size += nodes[block].size;
-            }
+            nodes[block].parent = parent.into();
+            nodes[block].next_sibling = std::mem::replace(&mut nodes[parent].first_child, block.into());
+            nodes[parent].size += nodes[block].size;
         }
-        for &block in order {
+        nodes[func.entry()].size += 1;
+        for &Vertex { block, .. } in &search.preorder {
             let (mut enter, depth) = (nodes[block].enter + 1, nodes[block].depth + 1);
             let mut next = nodes[block].first_child;
             while let Some(child) = next.expand() {
@@ -47,7 +49,14 @@ impl Dominators {
                 next = nodes[child].next_sibling;
             }
         }
-        Self { nodes, postorder: search.postorder }
+        let mut tree = Self { nodes, postorder: search.postorder };
+        for vertex in &search.preorder {
+            let sources =
+                sources(&search.edges, vertex.last_edge).map(|source| search.preorder[source as usize].block);
+            tree.nodes[vertex.block].entries =
+                sources.filter(|&source| !tree.dominates(vertex.block, source)).count() as u32;
+        }
+        tree
     }
 
     pub fn is_reachable(&self, block: Block) -> bool {
@@ -126,11 +135,9 @@ impl Dominators {
         }
     }
 
-    /// Whether every path to `block` takes the one edge from `from` to `to`.
-    pub fn edge_dominates(&self, func: &Function, from: Block, to: Block, block: Block) -> bool {
-        let mut entries =
-            func.predecessors(to).filter(|&source| source == from || !self.dominates(to, source));
-        self.dominates(to, block) && entries.next() == Some(from) && entries.next().is_none()
+    /// Whether every path to `block` takes the one edge from `from` to `to`, which must exist. O(1).
+    pub fn edge_dominates(&self, from: Block, to: Block, block: Block) -> bool {
+        self.dominates(to, block) && self.nodes[to].entries == 1 && self.idom(to) == Some(from)
     }
 
     /// An `invoke` defines its result only along its normal edge.
@@ -138,70 +145,99 @@ impl Dominators {
         let home = func.block_of(def);
         match func.successors(home).next() {
             Some(normal) if func[def].opcode == Opcode::Invoke && self.is_reachable(block) => {
-                self.edge_dominates(func, home, normal, block)
+                self.edge_dominates(home, normal, block)
             }
             _ => self.dominates(home, block),
         }
     }
 }
 
-/// A depth-first search from the entry. Blocks are named by their place in `preorder`.
+/// A block, as a depth-first search from the entry finds it. Others are named by their place in preorder.
+#[derive(Clone, Copy)]
+struct Vertex {
+    block: Block,
+    /// In the search at first, and in the dominator tree in the end.
+    parent: u32,
+    semi: u32,
+    /// In a forest with path compression, in which `least` is the least `semi` on the way there.
+    ancestor: u32,
+    least: u32,
+    last_edge: Option<u32>,
+}
+
 struct Search {
-    preorder: Vec<Block>,
+    preorder: Vec<Vertex>,
     postorder: Vec<Block>,
-    parents: Vec<usize>,
-    /// One more than the place in `preorder`; zero for an unreachable block.
-    numbers: SecondaryMap<Block, u32>,
+    /// The source of each edge, and the previous edge to the same block.
+    edges: Vec<(u32, Option<u32>)>,
 }
 
 impl Search {
     fn new(func: &Function) -> Self {
-        let entry = func.entry();
-        let mut numbers = SecondaryMap::with_capacity(func.block_capacity());
-        let (mut preorder, mut postorder, mut parents) = (vec![entry], Vec::new(), vec![0]);
-        numbers[entry] = 1;
-        let mut stack = vec![(0, func.successors(entry))];
-        while let Some((index, successors)) = stack.last_mut() {
-            if let Some(next) = successors.find(|&next| numbers[next] == 0) {
-                parents.push(*index);
-                stack.push((preorder.len(), func.successors(next)));
-                preorder.push(next);
-                numbers[next] = preorder.len() as u32;
-            } else {
-                postorder.push(preorder[*index]);
+        let (entry, room) = (func.entry(), func.block_capacity());
+        let (preorder, postorder, edges) =
+            (Vec::with_capacity(room), Vec::with_capacity(room), Vec::with_capacity(2 * room));
+        let (mut search, mut places) = (Self { preorder, postorder, edges }, vec![None; room]);
+        places[entry.index()] = Some(search.add(entry, 0));
+        let mut stack: SmallVec<[_; 32]> = smallvec![(0, func.successors(entry))];
+        while let Some((source, successors)) = stack.last_mut() {
+            let source = *source;
+            let Some(next) = successors.next() else {
+                search.postorder.push(search.preorder[source as usize].block);
                 stack.pop();
-            }
+                continue;
+            };
+            let target = *places[next.index()].get_or_insert_with(|| {
+                let place = search.add(next, source);
+                stack.push((place, func.successors(next)));
+                place
+            });
+            let previous = search.preorder[target as usize].last_edge.replace(search.edges.len() as u32);
+            search.edges.push((source, previous));
         }
-        Self { preorder, postorder, parents, numbers }
+        search
     }
 
-    fn immediate_dominators(&self, func: &Function) -> Vec<usize> {
-        let count = self.preorder.len();
-        let mut semi: Vec<usize> = (0..count).collect();
-        // A forest with path compression: `least[v]` is the least `semi` from `v` up to `ancestors[v]`.
-        let (mut ancestors, mut least, mut path) = (self.parents.clone(), semi.clone(), Vec::new());
-        for index in (1..count).rev() {
-            for source in func.predecessors(self.preorder[index]) {
-                let Some(source) = (self.numbers[source] as usize).checked_sub(1) else { continue };
-                let mut node = source;
-                while ancestors[node] > index {
+    fn add(&mut self, block: Block, parent: u32) -> u32 {
+        let place = self.preorder.len() as u32;
+        self.preorder.push(Vertex {
+            block,
+            parent,
+            semi: place,
+            ancestor: parent,
+            least: place,
+            last_edge: None,
+        });
+        place
+    }
+
+    fn find_immediate_dominators(&mut self) {
+        let (vertices, mut path) = (&mut self.preorder, Vec::new());
+        for index in (1..vertices.len()).rev() {
+            for source in sources(&self.edges, vertices[index].last_edge) {
+                let mut node = source as usize;
+                while vertices[node].ancestor as usize > index {
                     path.push(node);
-                    node = ancestors[node];
+                    node = vertices[node].ancestor as usize;
                 }
                 while let Some(node) = path.pop() {
-                    least[node] = least[node].min(least[ancestors[node]]);
-                    ancestors[node] = ancestors[ancestors[node]];
+                    let Vertex { ancestor, least, .. } = vertices[vertices[node].ancestor as usize];
+                    (vertices[node].ancestor, vertices[node].least) =
+                        (ancestor, least.min(vertices[node].least));
                 }
-                semi[index] = semi[index].min(least[source]);
+                vertices[index].semi = vertices[index].semi.min(vertices[source as usize].least);
             }
-            least[index] = semi[index];
+            vertices[index].least = vertices[index].semi;
         }
-        let mut idoms = self.parents.clone();
-        for index in 1..count {
-            while idoms[index] > semi[index] {
-                idoms[index] = idoms[idoms[index]];
+        for index in 1..vertices.len() {
+            while vertices[index].parent > vertices[index].semi {
+                vertices[index].parent = vertices[vertices[index].parent as usize].parent;
             }
         }
-        idoms
     }
+}
+
+/// Where `last_edge` and the earlier edges to its block come from.
+fn sources(edges: &[(u32, Option<u32>)], last_edge: Option<u32>) -> impl Iterator<Item = u32> {
+    std::iter::successors(last_edge, |&edge| edges[edge as usize].1).map(|edge| edges[edge as usize].0)
 }

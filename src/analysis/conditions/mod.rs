@@ -133,8 +133,9 @@ impl Conditions {
         let mut budget = MAX_INSTRUCTIONS;
         for _ in 0..MAX_BLOCKS {
             let Some(above) = dominators.idom(block).filter(|_| self.facts.len() < MAX_FACTS) else { return };
-            if let Some((condition, if_true, _)) = func.conditional_branch(above)
-                && dominators.edge_dominates(func, above, block, block)
+            if let Some((condition, if_true, if_false)) = func.conditional_branch(above)
+                && [if_true, if_false].contains(&block)
+                && dominators.edge_dominates(above, block, block)
             {
                 self.add(func, condition, block == if_true);
             }

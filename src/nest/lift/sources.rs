@@ -85,7 +85,7 @@ impl Lifter<'_> {
                     func[at.user].opcode == Opcode::Phi && (block, func.block_of(at.user)) == exit;
                 let is_inside = walked.contains(&block);
                 let is_aside =
-                    self.untaken.iter().any(|&(from, to)| dominators.edge_dominates(func, from, to, block));
+                    self.untaken.iter().any(|&(from, to)| dominators.edge_dominates(from, to, block));
                 is_on_exit || !(is_inside || is_aside)
             })
     }
