@@ -31,7 +31,7 @@ mod storage;
 
 pub use hints::Transformation;
 pub use lift::Scene;
-pub use plan::{Change, Decision, Policy};
+pub use plan::{Change, Decision, Policy, Reshaping};
 pub use prove::{Dependence, Dependences, Direction};
 pub use refusal::{Doubt, Refusal};
 pub use regions::{Plans, plan_function};

@@ -100,10 +100,12 @@ impl Search<'_> {
         }
         if matches!(&groups[..], [whole] if whole.len() == nest.roots.len()) {
             let blueprint = self.finish(&nest, &planner, draft);
+            let short =
+                blueprint.iter().flat_map(|main| main.for_short_loops(self.scene, &nest, &planner)).collect();
             drop(planner);
             if let Some(blueprint) = blueprint {
                 self.scene.claim(&nest.blocks);
-                self.plans.rewrites.push(Rewrite { nest, blueprint });
+                self.plans.rewrites.push(Rewrite { nest, blueprint, short });
             }
             return;
         }

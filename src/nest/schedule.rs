@@ -21,16 +21,19 @@ pub enum Node {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Leaf {
     pub statement: usize,
-    /// One for each loop around the statement in the source, from the outermost in.
+    /// One for each loop around the statement in the source, from the outermost in. One more may
+    /// follow, which *pins* it to a single iteration of a loop that was not around it.
     pub placements: Rc<[Placement]>,
 }
 
-/// The instance with this value of the counter runs when the axis is `±counter + offset`.
+/// An instance runs when the axis is `direction * counter + offset`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Placement {
     pub counter: Var,
     pub axis: Var,
-    pub reversed: bool,
+    /// One or minus one; zero for a pin.
+    pub direction: i128,
+    /// Affine in the counters of the leaf's earlier placements.
     pub offset: Poly,
 }
 
@@ -99,7 +102,7 @@ impl Schedule {
                 };
                 nodes = &mut band.body;
             }
-            let unmoved = |counter| Placement { counter, axis: counter, reversed: false, offset: Poly::ZERO };
+            let unmoved = |counter| Placement { counter, axis: counter, direction: 1, offset: Poly::ZERO };
             nodes.push(Node::Leaf(Leaf {
                 statement,
                 placements: data.domain.counters().map(unmoved).collect(),
@@ -183,11 +186,15 @@ impl Node {
         leaves_of(std::slice::from_ref(self))
     }
 
-    fn for_each_placement(&mut self, edit: &mut impl FnMut(&mut Placement)) {
+    fn for_each_leaf(&mut self, edit: &mut impl FnMut(&mut Leaf)) {
         match self {
-            Self::Leaf(leaf) => Rc::make_mut(&mut leaf.placements).iter_mut().for_each(edit),
-            Self::Band(band) => band.body.iter_mut().for_each(|node| node.for_each_placement(edit)),
+            Self::Leaf(leaf) => edit(leaf),
+            Self::Band(band) => band.body.iter_mut().for_each(|node| node.for_each_leaf(edit)),
         }
+    }
+
+    fn for_each_placement(&mut self, edit: &mut impl FnMut(&mut Placement)) {
+        self.for_each_leaf(&mut |leaf| Rc::make_mut(&mut leaf.placements).iter_mut().for_each(&mut *edit));
     }
 
     fn swap_axes(&mut self, swap: &impl Fn(Var) -> Var) {
@@ -279,7 +286,7 @@ impl Band {
 
     /// The same loop along `axis`, backwards if `reverse`, and then `shift` iterations later.
     pub fn aligned(&self, axis: Var, reverse: bool, shift: &Poly) -> Self {
-        let mut band = Self { axis, ..self.clone() };
+        let (mut band, sign) = (Self { axis, ..self.clone() }, if reverse { -1 } else { 1 });
         let swap = |own| {
             [(self.axis, axis), (axis, self.axis)]
                 .iter()
@@ -288,9 +295,8 @@ impl Band {
         };
         let mut realign = |placement: &mut Placement| {
             if placement.axis == axis {
-                placement.reversed ^= reverse;
-                placement.offset =
-                    if reverse { shift - &placement.offset } else { shift + &placement.offset };
+                placement.direction *= sign;
+                placement.offset = &placement.offset * sign + shift;
             }
         };
         for node in &mut band.body {
@@ -299,9 +305,32 @@ impl Band {
         }
         band
     }
+
+    /// The same, but in each iteration the loops just inside it run `skew` places further along
+    /// their axes than in the last. A loop that was further out in the source stays as it is.
+    pub fn skewed(&self, skew: u32) -> Self {
+        let mut band = self.clone();
+        for node in &mut band.body {
+            let Some(inner) = node.as_band().map(|inner| inner.axis) else { continue };
+            node.for_each_leaf(&mut |leaf| {
+                if let Some(level) =
+                    leaf.level_of(inner).filter(|&level| Some(level) > leaf.level_of(self.axis))
+                {
+                    let offset =
+                        leaf.on(self.axis).axis_value() * i128::from(skew) + &leaf.placements[level].offset;
+                    Rc::make_mut(&mut leaf.placements)[level].offset = offset;
+                }
+            });
+        }
+        band
+    }
 }
 
 impl Leaf {
+    pub fn is_pinned(&self) -> bool {
+        self.placements.last().is_some_and(|placement| placement.direction == 0)
+    }
+
     /// Which of the statement's loops, from the outermost, runs along `axis`.
     pub fn level_of(&self, axis: Var) -> Option<usize> {
         self.placements.iter().position(|placement| placement.axis == axis)
@@ -314,23 +343,21 @@ impl Leaf {
     /// A polynomial of the statement's counters, as one of the axes.
     pub fn along_axes(&self, poly: &Poly) -> Poly {
         poly.substitute(|var| {
-            self.placements.iter().find(|placement| placement.counter == var).map(Placement::counter_value)
+            let placement = self.placements.iter().find(|at| at.counter == var && at.direction != 0)?;
+            let distance = Poly::from(placement.axis) - self.along_axes(&placement.offset);
+            Some(if placement.direction < 0 { -distance } else { distance })
         })
+    }
+
+    /// A polynomial of the axes, as one of the statement's counters.
+    pub fn along_counters(&self, poly: &Poly) -> Poly {
+        poly.substitute(|var| self.level_of(var).map(|level| self.placements[level].axis_value()))
     }
 }
 
 impl Placement {
-    pub fn direction(&self) -> i128 {
-        if self.reversed { -1 } else { 1 }
-    }
-
-    /// Where the instance runs in which the counter has the value `counter`.
-    pub fn axis_value_at(&self, counter: Var) -> Poly {
-        if self.reversed { &self.offset - counter } else { &self.offset + counter }
-    }
-
-    /// In terms of the axis.
-    pub fn counter_value(&self) -> Poly {
-        (Poly::from(self.axis) - &self.offset) * self.direction()
+    /// In terms of the counters.
+    pub fn axis_value(&self) -> Poly {
+        &self.offset + Poly::from_terms([(self.counter.into(), self.direction)])
     }
 }

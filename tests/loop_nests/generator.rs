@@ -8,6 +8,18 @@ const MAX_DEPTH: usize = 3;
 const SIDE: i64 = 32;
 const MARGIN: i64 = 3;
 
+/// What the nests resemble. All but the first update one array in place.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Any,
+    /// A triangular inner loop, and a statement after it.
+    Solve,
+    /// Each cell from its neighbours.
+    Sweep,
+    /// The same, in a loop over time.
+    Steps,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
     TopTested,
@@ -28,6 +40,7 @@ struct Header {
 
 struct Writer {
     random: Random,
+    style: Style,
     text: String,
     block: String,
     names: usize,
@@ -39,18 +52,31 @@ struct Writer {
     mischief: i64,
 }
 
-pub fn module(seed: u64) -> String {
+pub fn module(seed: u64, style: Style) -> String {
     let mut random = Random::new(seed);
     let (counter_type, element) = (*random.pick(&["i64", "i64", "i32"]), *random.pick(&["i32", "double"]));
     let (noalias, mischief) = (*random.pick(&["", " noalias"]), *random.pick(&[3, 10, 30]));
     let (text, names, counters) = Default::default();
-    let mut writer =
-        Writer { random, text, block: "entry".into(), names, counters, counter_type, element, mischief };
+    let mut writer = Writer {
+        random,
+        style,
+        text,
+        block: "entry".into(),
+        names,
+        counters,
+        counter_type,
+        element,
+        mischief,
+    };
     let zero = writer.constant(0);
     for slot in ["%sum", "%other"] {
         writer.line(format!("{slot} = alloca {element}\n  store {element} {zero}, ptr {slot}"));
     }
-    let depth = *writer.random.pick(&[1, 2, 2, 2, MAX_DEPTH]);
+    let depth = *writer.random.pick(match style {
+        Style::Any => &[1, 2, 2, 2, MAX_DEPTH],
+        Style::Solve | Style::Sweep => &[2, 2, MAX_DEPTH],
+        Style::Steps => &[MAX_DEPTH],
+    });
     writer.siblings(depth);
     let (sum, other) = (writer.load("%sum"), writer.load("%other"));
     let result = writer.arithmetic("sub", &sum, &other);
@@ -135,7 +161,7 @@ impl Writer {
             if accumulates {
                 this.store_accumulators();
             }
-            if is_imperfect && this.random.one_in(2) {
+            if is_imperfect && this.random.one_in(2) || this.style == Style::Solve && level + 2 == depth {
                 this.statement();
             }
         });
@@ -166,7 +192,9 @@ impl Writer {
         ]);
         let (mut low, mut high) =
             (*self.random.pick(&["0", "0", "1"]), *self.random.pick(&["%n", "%n", "%m", "5"]));
-        if !self.counters.is_empty() && self.is_mischievous() {
+        if !self.counters.is_empty() && self.style == Style::Solve {
+            high = "^";
+        } else if !self.counters.is_empty() && self.is_mischievous() {
             *if self.random.one_in(2) { &mut low } else { &mut high } = "^";
         }
         let (counts_down, tests_inequality) =
@@ -289,12 +317,21 @@ impl Writer {
     fn address(&mut self, is_write: bool) -> String {
         let is_output = is_write != (self.is_mischievous() || !is_write && self.random.one_in(5));
         let base = *self.random.pick(if is_output { &["%a", "%c", "@A"] } else { &["%b", "%b", "@B"] });
+        let base = if self.style == Style::Any { base } else { "@A" };
         let (ty, element) = (self.counter_type, self.element);
         let mut counters = self.counters.clone();
+        match self.style {
+            Style::Solve if !counters.is_empty() && (is_write || self.random.one_in(2)) => {
+                counters = vec![counters[0].clone()];
+            }
+            Style::Solve => counters = counters.pop().into_iter().collect(),
+            Style::Steps if !counters.is_empty() => drop(counters.remove(0)),
+            _ => {}
+        }
         while counters.len() > 2 || !counters.is_empty() && self.is_mischievous() {
             counters.remove(self.random.between(0, counters.len() as i64 - 1) as usize);
         }
-        if is_output == self.is_mischievous() && self.random.one_in(2) {
+        if self.style == Style::Any && is_output == self.is_mischievous() && self.random.one_in(2) {
             counters.reverse();
         }
         let margin = if base.starts_with('@') { MARGIN } else { 0 };
@@ -310,8 +347,9 @@ impl Writer {
     }
 
     fn subscript(&mut self, counter: Option<String>, margin: i64) -> String {
-        let shift = margin
-            + if self.is_mischievous() || self.random.one_in(8) { self.random.between(-2, 2) } else { 0 };
+        let is_shifted = self.is_mischievous() || self.random.one_in(8);
+        let reach = if is_shifted { 2 } else { i64::from(matches!(self.style, Style::Sweep | Style::Steps)) };
+        let shift = margin + if reach > 0 { self.random.between(-reach, reach) } else { 0 };
         match counter {
             Some(counter) if shift == 0 => counter,
             Some(counter) => self.value(format!("add nsw {} {counter}, {shift}", self.counter_type)),

@@ -14,31 +14,37 @@ use rustopt::parser::parse;
 use rustopt::printer::print_module;
 use rustopt::reduce::{Case, Compiler, Failure, InProcess, Trouble};
 
+use self::generator::Style;
+
 /// Puts scalars in registers and loops in canonical form, so that any further change is the pass's.
 const PREPARE: &str = "mem2reg,dce,loop-simplify,lcssa";
 
-/// Each test names a pipeline, and the percentage of the nests that it must change.
+/// Each test names a style of nest, a pipeline, and the percentage of the nests that it must change.
 macro_rules! table {
-    ($($name:ident: $pipeline:literal, $percent:literal;)*) => {$(
+    ($($name:ident: $style:ident, $pipeline:literal, $percent:literal;)*) => {$(
         #[test]
         fn $name() {
-            check($pipeline, $percent);
+            check(Style::$style, $pipeline, $percent);
         }
     )*};
 }
 
 table! {
-    rotate: "loop-rotate", 40;
-    licm: "licm", 70;
-    clean_up: "loop-rotate,licm,early-cse,instsimplify,simplifycfg,dce", 90;
-    fusion: "loop-fusion<force>", 30;
-    spliced_fusion: "loop-rotate,loop-fusion<force;no-versioning>", 40;
-    interchange: "loop-interchange<force>", 30;
-    distribute: "loop-distribute<force>", 30;
-    unroll_and_jam: "loop-unroll-and-jam<force;factor=2>", 30;
-    tile: "loop-tile<force;size=2>", 30;
-    nest: "loop-nest<force;factor=3;size=4>", 40;
-    loop_opt: "loop-opt", 90;
+    rotate: Any, "loop-rotate", 40;
+    licm: Any, "licm", 70;
+    clean_up: Any, "loop-rotate,licm,early-cse,instsimplify,simplifycfg,dce", 90;
+    fusion: Any, "loop-fusion<force>", 30;
+    spliced_fusion: Any, "loop-rotate,loop-fusion<force;no-versioning>", 40;
+    interchange: Any, "loop-interchange<force>", 30;
+    distribute: Any, "loop-distribute<force>", 30;
+    unroll_and_jam: Any, "loop-unroll-and-jam<force;factor=2>", 30;
+    tile: Any, "loop-tile<force;size=2>", 30;
+    nest: Any, "loop-nest<force;factor=3;size=4>", 40;
+    loop_opt: Any, "loop-opt", 90;
+    pinned_jam: Solve, "loop-unroll-and-jam<force;factor=3>", 10;
+    pinned_interchange: Solve, "loop-interchange<force>", 10;
+    skewed_jam: Sweep, "loop-unroll-and-jam<force;factor=3>", 30;
+    wavefront: Steps, "loop-tile<force;size=2>", 20;
 }
 
 fn seeds() -> Range<u64> {
@@ -49,10 +55,10 @@ fn seeds() -> Range<u64> {
     first..first + count
 }
 
-fn check(pipeline: &str, percent: usize) {
+fn check(style: Style, pipeline: &str, percent: usize) {
     let (mut changed, mut tested) = (0, 0);
     for seed in seeds() {
-        let source = generator::module(seed);
+        let source = generator::module(seed, style);
         let module =
             parse(source.as_bytes()).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{source}"));
         let before = compile(&module, PREPARE, seed);

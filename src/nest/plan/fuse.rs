@@ -231,13 +231,13 @@ impl Planner<'_> {
     }
 
     /// The first and the last value of a band's axis for its first statement.
-    fn ends_of(&self, band: &Band) -> (Poly, Poly) {
+    pub(super) fn ends_of(&self, band: &Band) -> (Poly, Poly) {
         let leaf = band.first_leaf();
         let placement = leaf.on(band.axis);
         let span = &self.nest.counted(placement.counter).span;
         let [first, last] = [&span.first, &span.limit]
-            .map(|end| leaf.along_axes(end) * placement.direction() + &placement.offset);
-        if placement.reversed { (last, first) } else { (first, last) }
+            .map(|end| leaf.along_axes(&(end * placement.direction + &placement.offset)));
+        if placement.direction < 0 { (last, first) } else { (first, last) }
     }
 
     /// The fused pair, with the loops inside it fused in their turn.

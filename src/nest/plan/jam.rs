@@ -1,6 +1,7 @@
 //! Unroll-and-jam: a few iterations of one or two outer loops at once, in the innermost body.
 
-use super::{Candidate, Change, Draft, Planner, TOLERANCE};
+use super::reshape::skewed;
+use super::{Candidate, Change, Draft, Planner, Reshaping, TOLERANCE, or_reshaped};
 use crate::nest::hints::Transformation::Jam;
 use crate::nest::refusal::Refusal;
 use crate::nest::schedule::{Band, Kind, Node, Path, Schedule};
@@ -47,7 +48,8 @@ impl Planner<'_> {
             let requested = outer.iter().find(|path| self.is_requested(schedule.band(path), Jam));
             let is_forced = requested.is_some() || self.policy.forced;
             let considered = requested.map_or(&outer[..], std::slice::from_ref);
-            match self.best_jam(schedule, considered, is_forced) {
+            let plain = self.best_jam(schedule, considered, None, is_forced);
+            match or_reshaped(plain, || self.reshaped_jam(schedule, &considered[0], is_forced)) {
                 Ok(chosen) => {
                     draft.adopt(chosen);
                     draft.is_forced |= is_forced;
@@ -60,8 +62,26 @@ impl Planner<'_> {
         draft
     }
 
-    /// `outer` goes from the nearest loop outwards.
-    fn best_jam(&self, schedule: &Schedule, outer: &[Path], is_forced: bool) -> Result<Candidate, Refusal> {
+    fn reshaped_jam(&self, schedule: &Schedule, path: &Path, is_forced: bool) -> Option<Candidate> {
+        let band = schedule.band(path);
+        let pinned = self.pinned(band).map(|band| (band, Reshaping::Pinned));
+        // Skewed copies of a loop that LLVM vectorises would load what was stored a few lanes aside.
+        let is_scalar = |inner: &Band| inner.height() == 1 && !self.model.vectorises(inner.axis, &inner.body);
+        let may_skew = is_forced || band.body.iter().filter_map(Node::as_band).all(is_scalar);
+        pinned.into_iter().chain(skewed(band).take_while(|_| may_skew)).find_map(|(band, reshaping)| {
+            let reshaped = schedule.replacing(path, vec![Node::Band(band)]);
+            self.best_jam(&reshaped, std::slice::from_ref(path), Some(reshaping), is_forced).ok()
+        })
+    }
+
+    /// `outer` goes from the nearest loop outwards. `reshaping` is what `schedule` has had already.
+    fn best_jam(
+        &self,
+        schedule: &Schedule,
+        outer: &[Path],
+        reshaping: Option<Reshaping>,
+        is_forced: bool,
+    ) -> Result<Candidate, Refusal> {
         let trials: Vec<_> =
             outer.iter().map(|path| self.try_jam(schedule, path, is_forced).map(|()| path)).collect();
         let outer: Vec<&Path> = trials.iter().copied().flatten().collect();
@@ -91,7 +111,7 @@ impl Planner<'_> {
         if choices.is_empty() && is_forced {
             return Err(Refusal::TooLarge);
         }
-        let candidates = choices.into_iter().map(|jams| self.jammed(schedule, jams)).collect();
+        let candidates = choices.into_iter().map(|jams| self.jammed(schedule, jams, reshaping)).collect();
         self.choose(schedule, candidates, if is_forced { f64::INFINITY } else { WORTHWHILE })
     }
 
@@ -102,7 +122,7 @@ impl Planner<'_> {
         }
         let factor = self.fixed_factor(schedule.band(path)).unwrap_or(SINGLE_FACTORS[0]);
         let limit = if is_forced { f64::INFINITY } else { 1.0 - TOLERANCE };
-        self.choose(schedule, vec![self.jammed(schedule, vec![(path, factor)])], limit).map(drop)
+        self.choose(schedule, vec![self.jammed(schedule, vec![(path, factor)], None)], limit).map(drop)
     }
 
     fn fixed_factor(&self, band: &Band) -> Option<u32> {
@@ -112,13 +132,18 @@ impl Planner<'_> {
     }
 
     /// `jams` goes from the outside in. The inner one is made first, which leaves the other's path alone.
-    fn jammed(&self, schedule: &Schedule, jams: Vec<(&Path, u32)>) -> Candidate {
+    fn jammed(
+        &self,
+        schedule: &Schedule,
+        jams: Vec<(&Path, u32)>,
+        reshaping: Option<Reshaping>,
+    ) -> Candidate {
         // The copies that update one cell go innermost, where they follow each other.
         let stays_outside = self.writes_along(schedule.band(jams[0].0));
         let (mut schedule, mut decisions) = (schedule.clone(), Vec::new());
         for (path, factor) in jams.into_iter().rev() {
             let band = schedule.band(path);
-            decisions.push(self.decision(Jam, &[band], Ok(Change::Jammed { factor })));
+            decisions.push(self.decision(Jam, &[band], Ok(Change::Jammed { factor, reshaping })));
             let enters = |inner: &Band, _| !(stays_outside && inner.kind == Kind::Unrolled);
             let copies = Band { kind: Kind::Unrolled, ..band.clone() }.sunk(&enters);
             schedule = schedule.replacing(path, vec![Band::node(band.axis, Kind::Jam(factor), copies)]);

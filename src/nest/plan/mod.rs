@@ -8,18 +8,21 @@ mod fuse;
 mod jam;
 mod order;
 mod payoff;
+mod reshape;
 mod tile;
+mod wave;
 
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
+pub use self::reshape::Reshaping;
 use super::hints::Transformation;
 use super::lift::Scene;
 use super::model::Nest;
 use super::poly::Var;
 use super::price::{CostModel, Target};
 use super::prove::Prover;
-use super::refusal::Refusal;
+use super::refusal::{Doubt, Refusal};
 use super::schedule::{Band, Kind, Node, Schedule};
 use super::storage::layouts;
 use crate::analysis::Loop;
@@ -32,6 +35,8 @@ pub struct Policy {
     pub forced: bool,
     /// Allows a run-time test, with the original loops as the fallback.
     pub may_version: bool,
+    /// Allows a copy of a small nest for each of the shortest trip counts.
+    pub may_specialise: bool,
     /// The share of a region's cycles that a plan must save.
     pub least_gain: f64,
     pub trusts_subscripts: bool,
@@ -69,15 +74,22 @@ pub enum Change {
     /// The first loop now runs inside the others.
     Sunk {
         expands_scalars: bool,
+        reshaping: Option<Reshaping>,
     },
     Distributed {
         parts: usize,
     },
     Jammed {
         factor: u32,
+        reshaping: Option<Reshaping>,
     },
     Tiled {
         size: u32,
+    },
+    /// The first loop runs in strips inside the second, which is skewed to allow that.
+    Wavefront {
+        size: u32,
+        skew: u32,
     },
 }
 
@@ -251,6 +263,17 @@ impl<'a> Planner<'a> {
     ) -> Decision {
         let loops = bands.iter().map(|band| self.nest.counted(band.counters()[0]).source).collect();
         Decision { transformation, loops, outcome }
+    }
+}
+
+/// If the order of the accesses is all that stands against the `plain` move, tries it `reshaped`.
+fn or_reshaped(
+    plain: Result<Candidate, Refusal>,
+    reshaped: impl FnOnce() -> Option<Candidate>,
+) -> Result<Candidate, Refusal> {
+    match plain {
+        Err(refusal @ Refusal::Dependence { doubt: Doubt::Reversed, .. }) => reshaped().ok_or(refusal),
+        _ => plain,
     }
 }
 

@@ -3,7 +3,7 @@
 //! The one move sinks a loop to any depth. On its way it is distributed over whatever stands
 //! between the loops, and its scalars are expanded. Moves are repeated while they pay.
 
-use super::{Candidate, Change, Draft, Planner};
+use super::{Candidate, Change, Draft, Planner, Reshaping, or_reshaped};
 use crate::nest::hints::Transformation::Interchange;
 use crate::nest::refusal::Refusal;
 use crate::nest::schedule::{Band, Kind, Node, Schedule};
@@ -40,19 +40,36 @@ impl Planner<'_> {
     }
 
     fn make_move(&self, draft: &mut Draft, limit: f64) -> Result<(), Refusal> {
-        let paths = draft.schedule.band_paths();
-        let candidates: Vec<_> =
-            paths.iter().rev().flat_map(|path| self.ways_to_sink(&draft.schedule, path)).collect();
+        let (schedule, paths) = (&draft.schedule, draft.schedule.band_paths());
+        let plain =
+            paths.iter().rev().flat_map(|path| self.ways_to_sink(schedule, path, schedule.band(path), None));
+        let candidates: Vec<_> = plain.collect();
         if candidates.is_empty() {
             return Err(Refusal::Disabled);
         }
-        let chosen = self.choose(&draft.schedule, candidates, limit)?;
+        let pinned = paths.iter().rev().filter_map(|path| {
+            Some(self.ways_to_sink(
+                schedule,
+                path,
+                &self.pinned(schedule.band(path))?,
+                Some(Reshaping::Pinned),
+            ))
+        });
+        let chosen = or_reshaped(self.choose(schedule, candidates, limit), || {
+            self.choose(schedule, pinned.flatten().collect(), limit).ok()
+        })?;
         draft.adopt(chosen);
         Ok(())
     }
 
-    fn ways_to_sink(&self, schedule: &Schedule, path: &[usize]) -> Vec<Candidate> {
-        let band = schedule.band(path);
+    /// `band` is the one at `path`, after `reshaping`.
+    fn ways_to_sink(
+        &self,
+        schedule: &Schedule,
+        path: &[usize],
+        band: &Band,
+        reshaping: Option<Reshaping>,
+    ) -> Vec<Candidate> {
         let children: Vec<&Band> = band.body.iter().filter_map(Node::as_band).collect();
         if band.kind != Kind::Points || !self.permits(band, Interchange) {
             return Vec::new();
@@ -73,7 +90,7 @@ impl Planner<'_> {
                 });
                 let bands: Vec<&Band> = [band].into_iter().chain(entered).collect();
                 let decisions =
-                    vec![self.decision(Interchange, &bands, Ok(Change::Sunk { expands_scalars }))];
+                    vec![self.decision(Interchange, &bands, Ok(Change::Sunk { expands_scalars, reshaping }))];
                 candidates.push(Candidate { schedule, decisions });
             }
         }

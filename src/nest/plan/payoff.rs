@@ -6,6 +6,7 @@ use crate::nest::model::Nest;
 use crate::nest::poly::Poly;
 use crate::nest::refusal::Refusal;
 use crate::nest::schedule::{Kind, Located, Schedule};
+use crate::presburger::Emptiness;
 
 /// Below this trip count the model's overheads are too rough to trust, and nothing is changed.
 const LEAST_SIZE: f64 = 8.0;
@@ -18,6 +19,10 @@ const TEST_CYCLES: (f64, f64) = (10.0, 2.0);
 /// How long the innermost loop must be: if it is newly so, enough to fill a vector or two.
 const SHORTEST_NEW_INNER_LOOP: i128 = 8;
 const SHORTEST_INNER_LOOP: i128 = 4;
+/// The trip counts of a loop over the coordinates of a point.
+const SHORT_TRIPS: [i128; 3] = [2, 3, 4];
+/// The most instructions in a nest that is copied for each of those.
+const MAX_SHORT_NEST: usize = 32;
 
 impl Planner<'_> {
     /// The conditions under which the draft is worth running in place of the original.
@@ -53,13 +58,37 @@ impl Planner<'_> {
             return Ok(Vec::new());
         }
         let located = draft.schedule.located();
-        let deepest =
-            located.iter().max_by_key(|at| at.leaf.placements.len()).expect("a nest has a statement");
+        let unpinned = located.iter().filter(|at| !at.leaf.is_pinned());
+        let deepest = unpinned.max_by_key(|at| at.leaf.placements.len()).expect("a loop has a statement");
         let mut thresholds = Vec::from_iter(
             inner_loop_threshold(nest, deepest).into_iter().chain(work_threshold(nest, deepest, size)),
         );
         thresholds.retain(|threshold| !nest.facts.implies(&[], threshold));
         Ok(thresholds)
+    }
+
+    /// For each short trip count of the innermost loop, a polynomial that is zero just then.
+    ///
+    /// A routine for any size is often called for two to four dimensions. No new order pays then, and
+    /// the fallback runs slower in a larger function. With a constant count, LLVM unrolls the loop away.
+    pub fn short_cases(&self) -> Vec<Poly> {
+        let Nest { loops, statements, facts, .. } = self.nest;
+        let is_one_nest = loops.len() > 1 && statements.iter().any(|it| it.domain.depth() == loops.len());
+        let is_small =
+            statements.iter().map(|statement| statement.insts.len()).sum::<usize>() <= MAX_SHORT_NEST;
+        let trips = loops[loops.len() - 1].trip_count();
+        let is_parameter =
+            trips.is_invariant() && matches!(trips.variable_terms(), [(it, 1)] if it.degree() == 1);
+        if !self.policy.may_specialise
+            || !is_one_nest
+            || !is_small
+            || !is_parameter
+            || !facts.hoisted.is_empty()
+        {
+            return Vec::new();
+        }
+        let cases = SHORT_TRIPS.into_iter().map(|count| &trips - count);
+        cases.filter(|case| facts.emptiness([case], []) != Emptiness::Empty).collect()
     }
 }
 

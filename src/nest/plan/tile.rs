@@ -17,7 +17,11 @@ impl Planner<'_> {
         let Some(root) = draft.schedule.0[0].as_band().filter(|root| root.height() > 1).cloned() else {
             return draft;
         };
-        for round in 0..MAX_TILED_AXES {
+        if let Some(wave) = self.best_wave(&draft.schedule) {
+            draft.adopt(wave);
+            draft.is_forced |= self.policy.forced;
+        }
+        for _ in 0..MAX_TILED_AXES {
             let misses_matter = self.policy.forced
                 || self.model.traffic_share(&draft.schedule, self.sizes[1]) > 1.0 - WORTHWHILE;
             let paths = if misses_matter { draft.schedule.band_paths() } else { Vec::new() };
@@ -29,9 +33,8 @@ impl Planner<'_> {
             ) {
                 Ok(chosen) => draft.adopt(chosen),
                 Err(refusal) => {
-                    draft
-                        .decisions
-                        .extend((round == 0).then(|| self.decision(Tiling, &[&root], Err(refusal))));
+                    let is_untiled = draft.decisions.is_empty();
+                    draft.decisions.extend(is_untiled.then(|| self.decision(Tiling, &[&root], Err(refusal))));
                     break;
                 }
             }

@@ -18,6 +18,8 @@ const FULL_UNROLL_COPIES: f64 = 40.0;
 const ADDRESS_REGISTERS: f64 = 12.0;
 /// A load this few iterations behind a store misses store forwarding, so LLVM does not vectorise.
 const FORWARDING_ITERATIONS: f64 = 32.0;
+/// Where skewed or triangular copies start and end, each is tested in as many iterations as there are copies.
+const EDGE_CYCLES: f64 = 3.0;
 
 /// A statement in a loop's body, with the axes along which it is unrolled there.
 struct Member<'a> {
@@ -101,7 +103,11 @@ impl<'a> Pricing<'a> {
                 8.0 + iterations / lanes * tally.vector.cycles() + (lanes / 4.0).min(iterations) * scalar,
             );
         }
-        4.0 + tally.hoisted + own + iterations * inner
+        let is_ragged =
+            band.leaves().any(|leaf| leaf.is_pinned() || !leaf.on(band.axis).offset.is_invariant());
+        let copies = members.iter().map(|member| member.distinct(|_| true)).fold(0.0, f64::max);
+        let edge = if is_ragged { EDGE_CYCLES * copies * copies } else { 0.0 };
+        4.0 + edge + tally.hoisted + own + iterations * inner
     }
 
     pub(super) fn vectorises(&self, axis: Var, body: &[Node]) -> bool {
@@ -134,6 +140,8 @@ impl<'a> Pricing<'a> {
         members: &mut Vec<Member<'a>>,
     ) {
         match node {
+            // It runs at the edge of its loops, which is priced as a whole.
+            Node::Leaf(leaf) if leaf.is_pinned() => {}
             Node::Leaf(leaf) => members.push(Member { placed: self.placed(leaf), copies: copies.clone() }),
             Node::Band(band) => {
                 let copies =

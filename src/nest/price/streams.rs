@@ -1,11 +1,13 @@
 //! A statement's accesses as a schedule's axes see them.
 
+use std::cmp::Reverse;
+
 use smallvec::SmallVec;
 
 use crate::ir::Value;
-use crate::nest::model::Statement;
+use crate::nest::model::{Access, Place, Statement};
 use crate::nest::poly::{Poly, Var};
-use crate::nest::schedule::Leaf;
+use crate::nest::schedule::{Leaf, Placement};
 
 /// How far an access moves from one iteration of an axis to the next.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -21,6 +23,7 @@ impl Stride {
     }
 }
 
+#[derive(Default)]
 pub struct Stream {
     pub writes: bool,
     /// Accesses that move through one array in step share a group.
@@ -33,6 +36,10 @@ pub struct Stream {
     pub bytes: Option<f64>,
     /// Only for the axes that it moves along.
     pub strides: SmallVec<[(Var, Stride); 4]>,
+    /// For each long one of those, a number for the constant part of the subscript.
+    pub subscripts: SmallVec<[(Stride, usize); 3]>,
+    /// The axis along which only a skew moves it, and by how many strides: its sweeps trail each other.
+    pub trails: Option<(Var, f64)>,
 }
 
 impl Stream {
@@ -53,6 +60,8 @@ pub struct Numbering {
 
 /// A constant offset from here on is a step to another row, not along one.
 const FAR_BYTES: i128 = 256;
+/// A stride beyond this is a long one.
+const LINE_BYTES: i128 = 64;
 
 impl Numbering {
     fn number(&mut self, base: Option<Value>, poly: Poly) -> usize {
@@ -64,41 +73,71 @@ impl Numbering {
     }
 
     pub fn streams(&mut self, statement: &Statement, leaf: &Leaf) -> Vec<Stream> {
-        let axes = || leaf.placements.iter().map(|placement| placement.axis);
-        let mut streams = Vec::new();
-        for access in &statement.accesses {
-            let Some(place) = &access.place else {
-                // Anywhere, each time, in a table that is taken to be small.
-                let group = self.number(Some(access.inst.into()), Poly::ZERO);
-                let strides = axes().map(|axis| (axis, Stride::Bytes(0.0))).collect();
-                streams.push(Stream {
-                    writes: access.writes,
-                    group,
-                    row: 0,
-                    column: 0.0,
-                    bytes: Some(8.0),
-                    strides,
-                });
-                continue;
-            };
-            let offset = leaf.along_axes(&place.offset);
-            let fixed = offset.invariant_part();
-            let near = (fixed.constant_term() + FAR_BYTES / 2).rem_euclid(FAR_BYTES) - FAR_BYTES / 2;
-            let moving =
-                axes().map(|axis| (axis, offset.coefficient(axis))).filter(|entry| !entry.1.is_zero());
-            let mut classify = |stride: Poly| match stride.as_constant() {
-                Some(bytes) => Stride::Bytes(bytes as f64),
-                None => Stride::Symbolic(self.number(None, stride)),
-            };
-            streams.push(Stream {
-                writes: access.writes,
-                strides: moving.map(|(axis, stride)| (axis, classify(stride))).collect(),
-                group: self.number(Some(place.base), &offset - &fixed),
-                row: self.number(None, fixed - near),
-                column: near as f64,
-                bytes: place.size.as_constant().map(|bytes| bytes as f64),
-            });
+        // A skew moves where each copy is, but not how it goes through memory.
+        let straight = |at: &Placement| Placement { offset: at.offset.invariant_part(), ..*at };
+        let unskewed = Leaf { placements: leaf.placements.iter().map(straight).collect(), ..*leaf };
+        let stream = |access: &Access| match &access.place {
+            Some(place) => self.stream(access.writes, place, &unskewed.along_axes(&place.offset), leaf),
+            None => self.scattered(access, leaf),
+        };
+        statement.accesses.iter().map(stream).collect()
+    }
+
+    /// Anywhere, each time, in a table that is taken to be small.
+    fn scattered(&mut self, access: &Access, leaf: &Leaf) -> Stream {
+        Stream {
+            writes: access.writes,
+            group: self.number(Some(access.inst.into()), Poly::ZERO),
+            bytes: Some(8.0),
+            strides: leaf.placements.iter().map(|at| (at.axis, Stride::Bytes(0.0))).collect(),
+            ..Stream::default()
         }
-        streams
+    }
+
+    /// `offset` is that of `place`, along the axes.
+    fn stream(&mut self, writes: bool, place: &Place, offset: &Poly, leaf: &Leaf) -> Stream {
+        let (fixed, placements) = (offset.invariant_part(), || leaf.placements.iter());
+        let near = (fixed.constant_term() + FAR_BYTES / 2).rem_euclid(FAR_BYTES) - FAR_BYTES / 2;
+        let trailing = placements().filter(|outer| !offset.mentions(outer.axis)).find_map(|outer| {
+            let skewed = placements().find(|inner| inner.offset.mentions(outer.counter))?;
+            Some((outer.axis, skewed.axis, skewed.offset.slope(outer.counter).abs() as f64))
+        });
+        let along =
+            placements().map(|at| (at.axis, at.axis)).chain(trailing.map(|(axis, skewed, _)| (axis, skewed)));
+        let mut moving: Vec<_> = along.map(|(axis, along)| (axis, offset.coefficient(along))).collect();
+        moving.retain(|entry| !entry.1.is_zero());
+        Stream {
+            writes,
+            strides: moving.iter().map(|(axis, stride)| (*axis, self.stride(stride))).collect(),
+            group: self.number(Some(place.base), offset - &fixed),
+            subscripts: self.subscripts(fixed.clone(), moving.into_iter().map(|entry| entry.1).collect()),
+            row: self.number(None, fixed - near),
+            column: near as f64,
+            bytes: place.size.as_constant().map(|bytes| bytes as f64),
+            trails: trailing.map(|(axis, _, skew)| (axis, skew)),
+        }
+    }
+
+    fn stride(&mut self, stride: &Poly) -> Stride {
+        match stride.as_constant() {
+            Some(bytes) => Stride::Bytes(bytes as f64),
+            None => Stride::Symbolic(self.number(None, stride.clone())),
+        }
+    }
+
+    /// Splits `fixed` into a multiple of each of the long `strides`, from the longest down.
+    fn subscripts(&mut self, mut fixed: Poly, mut strides: Vec<Poly>) -> SmallVec<[(Stride, usize); 3]> {
+        strides.retain(|stride| stride.as_constant().is_none_or(|bytes| bytes.abs() > LINE_BYTES));
+        strides
+            .sort_by_key(|stride| Reverse(stride.terms().last().map(|term| (term.0.degree(), term.1.abs()))));
+        let subscript = |stride: &Poly| {
+            let steps = match stride.as_constant() {
+                Some(bytes) => (fixed.constant_term() + bytes.abs() / 2).div_euclid(bytes).into(),
+                None => fixed.div_rem(stride).0,
+            };
+            fixed = &fixed - &steps * stride;
+            (self.stride(stride).magnitude(), self.number(None, steps))
+        };
+        strides.iter().map(subscript).collect()
     }
 }

@@ -21,8 +21,8 @@ struct Sweep<'a> {
     /// The shortest steps come first.
     moves: SmallVec<[(Var, Stride, f64); 4]>,
     footprint: Footprint,
-    /// Whether it goes across all the rows that its stream has.
-    covers_rows: bool,
+    /// Sweeps of one group that have the same number here run into each other's rows.
+    rows: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,6 +67,7 @@ impl<'a> Pricing<'a> {
         for node in nodes {
             let (own, own_misses) = match node {
                 Node::Band(band) => self.sweep_band(band, around, sweeps),
+                Node::Leaf(leaf) if leaf.is_pinned() => Default::default(),
                 Node::Leaf(leaf) => self.sweep_leaf(self.placed(leaf), sweeps),
             };
             (last, misses) = (own, std::array::from_fn(|level| misses[level] + own_misses[level]));
@@ -89,8 +90,8 @@ impl<'a> Pricing<'a> {
                 alike.writes |= stream.writes;
                 continue;
             }
-            let (moves, footprint, covers_rows) = Default::default();
-            let mut sweep = Sweep { stream, leaf, writes: stream.writes, moves, footprint, covers_rows };
+            let (moves, footprint, rows) = Default::default();
+            let mut sweep = Sweep { stream, leaf, writes: stream.writes, moves, footprint, rows };
             self.measure(&mut sweep);
             sweeps.push(sweep);
         }
@@ -109,10 +110,15 @@ impl<'a> Pricing<'a> {
         let (one_iteration, inner) = self.sweep_all(&band.body, around, sweeps);
         around.pop();
         for sweep in &mut sweeps[start..] {
-            if let Some(step) = sweep.stream.stride(band.axis).map(Stride::magnitude) {
+            // Each strip of trailing sweeps starts from the same rows again.
+            let skew = sweep.stream.trails.filter(|trails| trails.0 == band.axis).map(|trails| trails.1);
+            if let Some(step) =
+                sweep.stream.stride(band.axis).filter(|_| skew.is_none() || !band.kind.is_strip())
+            {
+                let (step, extent) = (step.magnitude(), self.extent(sweep.leaf, band.axis, around));
                 sweep.moves.retain(|entry| entry.0 != band.axis);
                 let place = sweep.moves.partition_point(|entry| entry.1 <= step);
-                sweep.moves.insert(place, (band.axis, step, self.extent(sweep.leaf, band.axis, around)));
+                sweep.moves.insert(place, (band.axis, step, skew.unwrap_or(1.0) * extent));
                 self.measure(sweep);
             }
         }
@@ -137,10 +143,11 @@ impl<'a> Pricing<'a> {
                 _ => runs *= extent,
             }
         }
-        let is_long = |stride: Stride| stride.magnitude() > Stride::Bytes(line);
-        let long_strides = sweep.stream.strides.iter().filter(|entry| is_long(entry.1)).count();
-        sweep.covers_rows =
-            long_strides > 0 && sweep.moves.iter().filter(|entry| is_long(entry.1)).count() == long_strides;
+        let Stream { subscripts, row, .. } = sweep.stream;
+        let fixed = || subscripts.iter().filter(|entry| sweep.moves.iter().all(|own| own.1 != entry.0));
+        let is_in_one_row = fixed().count() == subscripts.len();
+        sweep.rows =
+            if is_in_one_row { *row } else { fixed().fold(usize::MAX, |key, entry| key << 12 | entry.1) };
         // A short run still takes a place in the TLB, and fills the sets of a cache unevenly.
         let lines = runs * (length / line).max(1.0);
         sweep.footprint = Footprint { bytes: runs * length.max(2.0 * line), lines, runs };
@@ -151,7 +158,7 @@ impl<'a> Pricing<'a> {
 fn footprint(sweeps: &[Sweep]) -> Footprint {
     let mut parts = SmallVec::<[((usize, usize), &Footprint, bool); 16]>::new();
     for sweep in sweeps {
-        let key = (sweep.stream.group, if sweep.covers_rows { usize::MAX } else { sweep.stream.row });
+        let key = (sweep.stream.group, sweep.rows);
         match parts.iter_mut().find(|part| part.0 == key) {
             Some((_, largest, is_written)) => {
                 *largest = if sweep.footprint.bytes > largest.bytes { &sweep.footprint } else { largest };

@@ -6,7 +6,7 @@
 use super::inversions::lexicographic;
 use super::{AccessId, Needs, Prover, Relation, gap};
 use crate::nest::model::{Item, Statement};
-use crate::nest::schedule::Schedule;
+use crate::nest::schedule::{Node, Schedule};
 
 impl Prover<'_> {
     /// The store that ends each life of `variable`, and what makes its cell free until then.
@@ -24,8 +24,10 @@ impl Prover<'_> {
                 .all(|own| statements[*user].domain.constraints.contains(own))
         };
         // No dependence keeps the other readers before the store, which takes their value away.
-        let mut new_order = schedule.located().into_iter().map(|at| at.leaf.statement);
-        if !users.iter().all(covers) || new_order.rfind(|statement| users.contains(statement)) != Some(last) {
+        let new_order =
+            schedule.0.iter().flat_map(Node::leaves).filter(|leaf| users.contains(&leaf.statement));
+        let stays_last = new_order.last().is_some_and(|leaf| leaf.statement == last && !leaf.is_pinned());
+        if !users.iter().all(covers) || !stays_last {
             return None;
         }
 

@@ -24,16 +24,13 @@ impl Ordering {
             let placement = &first.leaf.placements[level];
             band.kind.width() == 1
                 && band.axis == placement.axis
-                && !placement.reversed
+                && placement.direction == 1
                 && *placement == second.leaf.placements[level]
         };
         if !swapped && bands.len() == depth && bands.iter().enumerate().all(is_unmoved) {
             return None;
         }
-        let lag = |axis| {
-            let (from, to) = (first.leaf.on(axis), second.leaf.on(axis));
-            to.axis_value_at(to.counter.primed()) - from.axis_value_at(from.counter)
-        };
+        let lag = |axis| second.leaf.on(axis).axis_value().primed() - first.leaf.on(axis).axis_value();
         Some(Self {
             bands: bands.iter().map(|band| (lag(band.axis), band.kind.width())).collect(),
             swapped,

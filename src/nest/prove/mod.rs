@@ -213,12 +213,14 @@ impl<'a> Prover<'a> {
     }
 
     /// What must hold for two accesses to one array never to meet in the instances that `counters`
-    /// gives: it maps the first's counters, and the second's primed ones, to common variables.
+    /// gives: it maps the first's counters, and the second's primed ones, to common variables, of
+    /// which the constraints `given` hold.
     pub fn conditions_to_part(
         &self,
         one: AccessId,
         other: AccessId,
         counters: &dyn Fn(Var) -> Option<Poly>,
+        given: &[Poly],
     ) -> Option<Vec<Poly>> {
         let rewritten =
             |polys: &[Poly]| polys.iter().map(|poly| poly.substitute(counters)).collect::<Vec<_>>();
@@ -228,7 +230,8 @@ impl<'a> Prover<'a> {
                 let constraints =
                     [&overlap.relation.constraints, &self.paired_domain((one.0, other.0)).constraints]
                         .map(|polys| rewritten(polys));
-                self.nest.facts.emptiness(&zero, constraints.iter().flatten()) == Emptiness::Empty
+                self.nest.facts.emptiness(&zero, constraints.iter().flatten().chain(given))
+                    == Emptiness::Empty
             }
         };
         self.overlaps(one, other).find(parts).map(|overlap| overlap.conditions.clone())

@@ -96,13 +96,14 @@ impl Splitter<'_> {
         Some(unit * alike.iter().fold(0, |common, stride| common.gcd(&stride.content())))
     }
 
-    /// From the longest down, without the shortest.
+    /// From the longest down, without the step along a row, which a counter or a parameter may make.
     fn constant_strides(&self) -> Vec<i128> {
         let mut strides: Vec<i128> =
             self.strides().filter_map(|stride| stride.as_constant()).map(i128::abs).collect();
         strides.sort_unstable_by(|a, b| b.cmp(a));
         strides.dedup();
-        strides.pop();
+        let shortest = self.distance.variable_terms().iter().map(|term| term.1.abs()).min();
+        strides.retain(|&stride| Some(stride) > shortest);
         strides
     }
 

@@ -67,6 +67,18 @@ impl Emitter<'_> {
         }
         self.branch_on_pending();
         self.check.is_closed = true;
+        self.fix_constant_params();
+    }
+
+    /// A parameter that can only have one value from here on is spelled as that.
+    fn fix_constant_params(&mut self) {
+        let facts = &self.blueprint.facts;
+        for var in (0..facts.params.len()).map(Var::param) {
+            let interval = facts.interval(&var.into());
+            if interval.min == interval.max && interval.fits_i64() {
+                self.check.params.insert(var, (self.cx.int(Type::I64, interval.min), interval));
+            }
+        }
     }
 
     fn require_each(&mut self, conditions: &[Poly]) {

@@ -37,17 +37,17 @@ impl Classifier<'_, '_> {
                 Code::Run(_) => {}
                 Code::If(_, body) => self.visit(body),
                 Code::Loop(lp) => {
-                    for body in
-                        [&mut lp.general].into_iter().chain(lp.steady.as_mut().map(|steady| &mut steady.body))
-                    {
-                        self.visit_body(body, lp.var, lp.is_scalar_jam);
+                    self.visit_body(&mut lp.general, lp.var, &[], lp.is_scalar_jam);
+                    if let Some(steady) = &mut lp.steady {
+                        self.visit_body(&mut steady.body, lp.var, &steady.constraints, lp.is_scalar_jam);
                     }
                 }
             }
         }
     }
 
-    fn visit_body(&mut self, body: &mut Body, var: Var, is_scalar_jam: bool) {
+    /// `bounds` hold in each iteration that runs this body.
+    fn visit_body(&mut self, body: &mut Body, var: Var, bounds: &[Poly], is_scalar_jam: bool) {
         if !body.code.iter().all(|code| matches!(code, Code::Run(_))) {
             return self.visit(&mut body.code);
         }
@@ -64,7 +64,10 @@ impl Classifier<'_, '_> {
         body.classes = classes.iter().map(blank).collect();
         for (second, other) in classes.iter().enumerate() {
             for (first, one) in classes[..second].iter().enumerate() {
-                if one.base == other.base && (one.writes || other.writes) && self.are_apart(one, other, var) {
+                if one.base == other.base
+                    && (one.writes || other.writes)
+                    && self.are_apart(one, other, var, bounds)
+                {
                     body.classes[first].apart.push(second);
                     body.classes[second].apart.push(first);
                 }
@@ -106,15 +109,18 @@ impl Classifier<'_, '_> {
         own.chain(kept).map(class_of).collect()
     }
 
-    fn are_apart(&mut self, one: &Class, other: &Class, var: Var) -> bool {
+    fn are_apart(&mut self, one: &Class, other: &Class, var: Var, bounds: &[Poly]) -> bool {
+        let in_later_iteration = |poly: &Poly| poly.replace(var, &var.primed().into());
         let counters = |class: &Class| {
             self.nest.statements[class.sample.0.0].domain.counters().zip(class.sample.1.clone())
         };
-        let later = counters(other)
-            .map(|(counter, value)| (counter.primed(), value.replace(var, &var.primed().into())));
+        let later = counters(other).map(|(counter, value)| (counter.primed(), in_later_iteration(&value)));
         let values: Vec<(Var, Poly)> = counters(one).chain(later).collect();
         let value_of = |counter| values.iter().find(|entry| entry.0 == counter).map(|entry| entry.1.clone());
-        let Some(needed) = self.prover.conditions_to_part(one.sample.0, other.sample.0, &value_of) else {
+        let given: Vec<Poly> =
+            bounds.iter().flat_map(|bound| [bound.clone(), in_later_iteration(bound)]).collect();
+        let Some(needed) = self.prover.conditions_to_part(one.sample.0, other.sample.0, &value_of, &given)
+        else {
             return false;
         };
         match &mut self.conditions {
@@ -125,13 +131,12 @@ impl Classifier<'_, '_> {
     }
 }
 
-/// Whether the loop reads along several rows of an array that it does not write, and this is one.
+/// Whether the loop reads along several rows of an array, and writes along none, and this is one.
 fn is_one_of_many_rows(class: &Class, classes: &[Class], var: Var) -> bool {
-    let array = || classes.iter().filter(|other| other.base == class.base);
+    let rows = || classes.iter().filter(|other| other.base == class.base && other.offset.mentions(var));
     let is_neighbour =
         |other: &Class| other.offset.distance_from(&class.offset).map(i128::abs) == class.size.as_constant();
-    let rows = array().filter(|other| other.offset.mentions(var));
     class.offset.mentions(var)
-        && rows.count() > 2
-        && !array().any(|other| other.writes || is_neighbour(other))
+        && rows().count() > 2
+        && !rows().any(|other| other.writes || is_neighbour(other))
 }

@@ -42,16 +42,29 @@ impl Rewrite {
     /// Regions that lie later in the function must be applied first, since they use the values of
     /// this one as they were. Leaves dead code and unreachable blocks.
     pub fn apply(&self, cx: &Context, func: &mut Function) {
-        let (nest, blueprint) = (&self.nest, &self.blueprint);
-        let fallback = split_block(cx, func, func.terminator(nest.entry), "nest.fallback");
-        func.erase(cx, func.terminator(nest.entry));
+        let mut entry = self.nest.entry;
+        for blueprint in [&self.blueprint].into_iter().chain(&self.short) {
+            entry = blueprint.build(cx, func, &self.nest, entry);
+        }
+        for &(latch, id) in &self.blueprint.old_loops {
+            let marked = derive_id(cx, id, |_| false, &[make_property(cx, FALLBACK, &[])]);
+            set_loop_id(cx, func, latch, Some(marked));
+        }
+    }
+}
+
+impl Blueprint {
+    /// Puts the test and the new loops at the end of `entry`, and returns the old loops' new preheader.
+    fn build(&self, cx: &Context, func: &mut Function, nest: &Nest, entry: Block) -> Block {
+        let fallback = split_block(cx, func, func.terminator(entry), "nest.fallback");
+        func.erase(cx, func.terminator(entry));
         let (check, invariants, constants, sums, loop_vars, cells, scopes) = Default::default();
-        let (block, prelude, location) = (nest.entry, nest.entry, nest.loops[0].location);
+        let (block, prelude, location) = (entry, entry, nest.loops[0].location);
         let mut emitter = Emitter {
             cx,
             func,
             nest,
-            blueprint,
+            blueprint: self,
             block,
             location,
             prelude,
@@ -69,17 +82,13 @@ impl Rewrite {
         emitter.declare_array_scopes();
         let first = emitter.new_block("nest.start");
         emitter.block = first;
-        emitter.emit_code(&blueprint.code);
+        emitter.emit_code(&self.code);
         let results = emitter.results();
         emitter.close_prelude(first);
         emitter.builder().jump(nest.exit.1);
         let results = emitter.resolve_cells(results);
         emitter.join(&results);
-
-        for &(latch, id) in &blueprint.old_loops {
-            let marked = derive_id(cx, id, |_| false, &[make_property(cx, FALLBACK, &[])]);
-            set_loop_id(cx, func, latch, Some(marked));
-        }
+        fallback
     }
 }
 

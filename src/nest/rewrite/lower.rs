@@ -12,6 +12,7 @@ use crate::nest::poly::{Poly, Var};
 use crate::nest::price::CostModel;
 use crate::nest::refusal::Refusal;
 use crate::nest::schedule::{Band, Kind, Leaf, Node, Schedule};
+use crate::presburger::Emptiness;
 
 /// A shadow that needs more constraints than this is left larger, which only costs idle iterations.
 const MAX_CONSTRAINTS: usize = 24;
@@ -61,20 +62,18 @@ impl Lowering<'_> {
         let position = |axis| Poly::from(axis) + i128::from(copy_of(axis));
         let is_tiled = |axis| self.tiles.iter().any(|tile| tile.0 == axis);
         let placements = || leaf.placements.iter();
-        let instance =
-            Instance {
-                statement: leaf.statement,
-                counters: placements()
-                    .map(|at| at.counter_value().replace(at.axis, &position(at.axis)))
-                    .collect(),
-                in_tile: placements()
-                    .map(|at| {
-                        if is_tiled(at.axis) { position(at.axis) - at.axis.tile_start() } else { Poly::ZERO }
-                    })
-                    .collect(),
-                in_jam: placements().map(|at| copy_of(at.axis)).collect(),
-                classes: Vec::new(),
-            };
+        let counter_value = |counter: Var| {
+            leaf.along_axes(&counter.into()).substitute(|var| var.is_counter().then(|| position(var)))
+        };
+        let place_in_tile =
+            |axis: Var| if is_tiled(axis) { position(axis) - axis.tile_start() } else { Poly::ZERO };
+        let instance = Instance {
+            statement: leaf.statement,
+            counters: self.nest.statements[leaf.statement].domain.counters().map(counter_value).collect(),
+            in_tile: placements().map(|at| place_in_tile(at.axis)).collect(),
+            in_jam: placements().map(|at| copy_of(at.axis)).collect(),
+            classes: Vec::new(),
+        };
         let guards = self.domains_of(leaf).pop().unwrap_or_default();
         let mut insts = self.nest.statements[leaf.statement].insts.iter();
         if guards.iter().chain(&instance.counters).any(Poly::is_lost)
@@ -82,13 +81,17 @@ impl Lowering<'_> {
         {
             return Err(Refusal::Overflow);
         }
-        push_guarded(code, self.without_redundant(guards), Code::Run(instance));
+        if !leaf.is_pinned()
+            || self.nest.facts.emptiness([], self.known.iter().chain(&guards)) != Emptiness::Empty
+        {
+            push_guarded(code, self.without_redundant(guards), Code::Run(instance));
+        }
         Ok(())
     }
 
     fn band(&self, band: &Band, code: &mut Vec<Code>) -> Result<(), Refusal> {
         let axis = band.axis;
-        let shadows = self.shadows(band);
+        let shadows = self.shadows(band, band.leaves());
         let common = self.common_to(&shadows);
         let side = |sign: i128| {
             let on_side = |shadow: &Shadow| {
@@ -148,28 +151,35 @@ impl Lowering<'_> {
             Kind::Points | Kind::Unrolled => {
                 inside.enter(axis, common.iter().cloned());
                 lp.general.code = inside.nodes(&band.body)?;
-                lp.steady =
-                    if band.height() == 1 { inside.steady_part(band, &shadows, &common)? } else { None };
+                lp.steady = if band.height() == 1 {
+                    self.steady_part(&inside, band, &shadows, &common)?
+                } else {
+                    None
+                };
             }
         }
         push_guarded(code, guards, Code::Loop(Box::new(lp)));
         Ok(())
     }
 
-    /// The iterations of an innermost loop in which all its statements run, unless that is all.
+    /// The iterations of an innermost loop in which all its statements run, pinned ones aside, unless
+    /// that is all.
     fn steady_part(
         &self,
+        inside: &Self,
         band: &Band,
         shadows: &[Shadow],
         common: &[Poly],
     ) -> Result<Option<Steady>, Refusal> {
+        let unpinned = || self.shadows(band, band.leaves().filter(|leaf| !leaf.is_pinned()));
+        let shadows = if band.leaves().any(Leaf::is_pinned) { &unpinned() } else { shadows };
         let mut all = Vec::new();
         shadows.iter().flatten().for_each(|constraint| conjoin(&mut all, constraint.clone()));
-        let constraints = self.without_redundant(all);
+        let constraints = inside.without_redundant(all);
         if constraints.is_empty() {
             return Ok(None);
         }
-        let mut steady = self.clone();
+        let mut steady = inside.clone();
         constraints.iter().for_each(|constraint| conjoin(&mut steady.known, constraint.clone()));
         let is_near = |bound: &Poly| {
             bound.mentions(band.axis) && common.iter().any(|edge| edge.distance_from(bound).is_some())
@@ -202,6 +212,10 @@ impl Lowering<'_> {
     fn domains_of(&self, leaf: &Leaf) -> Vec<Vec<Poly>> {
         let source = self.nest.statements[leaf.statement].domain.constraints.iter();
         let mut domain: Vec<Poly> = source.map(|constraint| leaf.along_axes(constraint)).collect();
+        for pin in leaf.placements.iter().filter(|placement| placement.direction == 0) {
+            let distance = leaf.along_axes(&pin.offset) - pin.axis;
+            domain.extend([-&distance, distance]);
+        }
         for &(axis, size) in &self.tiles {
             let in_tile = Poly::from(axis) - axis.tile_start();
             domain.extend([-&in_tile + i128::from(size - 1), in_tile]);
@@ -222,10 +236,10 @@ impl Lowering<'_> {
         domains
     }
 
-    /// What each domain under `band` says about its axis and the loops around, with no repeats.
-    fn shadows(&self, band: &Band) -> Vec<Shadow> {
+    /// What the domains of `leaves` say about the axis of `band` and the loops around, with no repeats.
+    fn shadows<'l>(&self, band: &Band, leaves: impl Iterator<Item = &'l Leaf>) -> Vec<Shadow> {
         let mut shadows = Vec::new();
-        for leaf in band.leaves() {
+        for leaf in leaves {
             let inner = leaf.placements.iter().rev().map(|placement| placement.axis);
             let inner: Vec<Var> =
                 inner.filter(|axis| *axis != band.axis && !self.bound.contains(axis)).collect();

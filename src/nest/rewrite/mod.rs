@@ -39,6 +39,8 @@ const BOUND_BITS: u32 = 53;
 pub struct Rewrite {
     pub nest: Nest,
     pub blueprint: Blueprint,
+    /// The source's order again, for runs that fail the test and have a very short innermost loop.
+    pub short: Vec<Blueprint>,
 }
 
 pub struct Blueprint {
@@ -96,6 +98,19 @@ impl Blueprint {
         let mut blueprint = Self { facts, needs, thresholds, layouts, destinations, code, old_loops };
         blueprint.classify_accesses(nest, prover);
         Ok(blueprint)
+    }
+
+    /// The companions of a blueprint that is only for long loops.
+    pub fn for_short_loops(&self, scene: &Scene, nest: &Nest, planner: &Planner) -> Vec<Self> {
+        let specialised = |zero: Poly| {
+            let bounds = vec![-&zero, zero];
+            let mut short =
+                Self::new(scene, nest, planner, &Schedule::original(nest), bounds.clone()).ok()?;
+            bounds.into_iter().for_each(|bound| short.facts.learn(bound));
+            Some(short)
+        };
+        let cases = if self.thresholds.is_empty() { Vec::new() } else { planner.short_cases() };
+        cases.into_iter().filter_map(specialised).collect()
     }
 
     /// What tells more accesses apart may join a run-time test, but is not worth starting one.

@@ -54,7 +54,7 @@ pub fn tile(unit: &mut Unit) {
 
 pub fn all(unit: &mut Unit) {
     let policy = policy(unit, &[Interchange, Distribution, Fusion, Jam, Tiling]);
-    transform(unit, &Policy { least_gain: WORTHWHILE_GAIN, ..policy });
+    transform(unit, &Policy { least_gain: WORTHWHILE_GAIN, may_specialise: true, ..policy });
 }
 
 fn policy(unit: &Unit, transformations: &'static [Transformation]) -> Policy {
@@ -65,6 +65,7 @@ fn policy(unit: &Unit, transformations: &'static [Transformation]) -> Policy {
         transformations,
         forced: unit.has_param("force"),
         may_version: !minds_size && !unit.has_param("no-versioning"),
+        may_specialise: false,
         least_gain: 0.0,
         trusts_subscripts: options.trusts_subscripts,
         line_bytes: options.cache_line_size,

@@ -9,7 +9,7 @@ use crate::analysis::Loop;
 use crate::analysis::loop_metadata::start_location;
 use crate::ir::{Inst, Opcode, Value};
 use crate::nest::Transformation::{self, Distribution, Fusion, Interchange, Jam, Tiling};
-use crate::nest::{Chain, Change, Decision, Doubt, Plans, Policy, Refusal, Rewrite, Scene};
+use crate::nest::{Chain, Change, Decision, Doubt, Plans, Policy, Refusal, Reshaping, Rewrite, Scene};
 use crate::passes::{RemarkKind, Report};
 use crate::printer::FunctionText;
 
@@ -54,6 +54,10 @@ pub fn report_plans(scene: &Scene, policy: &Policy, plans: &Plans, report: &mut 
     for rewrite in plans.rewrites.iter().filter(|rewrite| rewrite.blueprint.is_tested()) {
         let location = narrator.location(rewrite.nest.roots[0]);
         report.remark(RemarkKind::Analysis, pass, "RuntimeCheck", location, || narrator.test(rewrite));
+        if !rewrite.short.is_empty() {
+            report
+                .remark(RemarkKind::Passed, pass, "Specialised", location, || narrator.short_cases(rewrite));
+        }
     }
 }
 
@@ -205,6 +209,14 @@ impl<'a> Narrator<'a> {
         let clauses = rewrite.blueprint.describe_test(&|value| self.operand(value));
         format!("The new loops run if {}; otherwise the original ones do.", clauses.join(", "))
     }
+
+    fn short_cases(&self, Rewrite { nest, short, .. }: &Rewrite) -> String {
+        let inner = self.operand(nest.loops[nest.loops.len() - 1].header.into());
+        format!(
+            "Loop specialised. {inner} has {} more version(s), each for one short trip count.",
+            short.len()
+        )
+    }
 }
 
 fn describe(change: Change, loops: &[String]) -> String {
@@ -226,15 +238,32 @@ fn describe(change: Change, loops: &[String]) -> String {
                 if in_strips { ", strip by strip" } else { "" }
             )
         }
-        Change::Sunk { expands_scalars } => format!(
-            "{first} now runs inside {rest}{}",
-            if expands_scalars { ", with its scalars expanded" } else { "" }
+        Change::Sunk { expands_scalars, reshaping } => format!(
+            "{first} now runs inside {rest}{}{}",
+            if expands_scalars { ", with its scalars expanded" } else { "" },
+            describe_reshaping(reshaping)
         ),
         Change::Distributed { parts } => format!("{first} is split into {parts} loops"),
-        Change::Jammed { factor } => format!("{first} runs {factor} iterations at a time"),
+        Change::Jammed { factor, reshaping } => {
+            format!("{first} runs {factor} iterations at a time{}", describe_reshaping(reshaping))
+        }
+        Change::Wavefront { size, skew } => {
+            format!(
+                "{first} runs in strips of {size} inside {rest}{}",
+                describe_reshaping(Some(Reshaping::Skewed(skew)))
+            )
+        }
         Change::Tiled { size } => {
             format!("{first} runs in strips of {size}, with the loop over them outside {rest}")
         }
+    }
+}
+
+fn describe_reshaping(reshaping: Option<Reshaping>) -> String {
+    match reshaping {
+        None => String::new(),
+        Some(Reshaping::Pinned) => "; the code after the inner loop is its last iteration".into(),
+        Some(Reshaping::Skewed(skew)) => format!(", each {skew} inner iteration(s) behind the last"),
     }
 }
 

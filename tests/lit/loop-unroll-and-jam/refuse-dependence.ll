@@ -1,6 +1,6 @@
 ; RUN: opt -disable-output -passes='loop-unroll-and-jam<force>' -pass-remarks=. -pass-remarks-missed=. %s 2>&1 \
 ; RUN:   | FileCheck %s
-; A row needs a later element of the row before.
+; A row starts with the end of the row before, which no skew makes up for.
 
 ; CHECK: Loop not unrolled and jammed. {{.*}} touch the same bytes
 
@@ -9,7 +9,7 @@ entry:
   br label %i.loop
 
 i.loop:
-  %i = phi i64 [ 0, %entry ], [ %i.next, %j.done ]
+  %i = phi i64 [ 1, %entry ], [ %i.next, %j.done ]
   %i.more = icmp slt i64 %i, %n
   br i1 %i.more, label %i.body, label %i.done
 
@@ -17,18 +17,21 @@ i.body:
   br label %j.loop
 
 j.loop:
-  %j = phi i64 [ 0, %i.body ], [ %j.next, %j.body ]
-  %j.more = icmp slt i64 %j, 63
+  %j = phi i64 [ 1, %i.body ], [ %j.next, %j.body ]
+  %j.more = icmp slt i64 %j, 60
   br i1 %j.more, label %j.body, label %j.done
 
 j.body:
-  %index = add nsw i64 %j, 1
-  %a.at = getelementptr inbounds [64 x i64], ptr %a, i64 %i, i64 %index
-  %x = load i64, ptr %a.at
-  %y = add i64 %x, %j
-  %index2 = add nsw i64 %i, 1
-  %a.at2 = getelementptr inbounds [64 x i64], ptr %a, i64 %index2, i64 %j
-  store i64 %y, ptr %a.at2
+  %up = add nsw i64 %i, -1
+  %left = add nsw i64 %j, -1
+  %right = sub nsw i64 60, %j
+  %west.at = getelementptr inbounds [64 x double], ptr %a, i64 %i, i64 %left
+  %west = load double, ptr %west.at
+  %above.at = getelementptr inbounds [64 x double], ptr %a, i64 %up, i64 %right
+  %above = load double, ptr %above.at
+  %sum = fadd double %west, %above
+  %sum.at = getelementptr inbounds [64 x double], ptr %a, i64 %i, i64 %j
+  store double %sum, ptr %sum.at
   %j.next = add nsw i64 %j, 1
   br label %j.loop
 
