@@ -192,6 +192,10 @@ impl Statement {
         self.reductions.iter().find(|reduction| reduction.variable == variable)
     }
 
+    pub fn written_places(&self) -> impl Iterator<Item = &Place> {
+        self.accesses.iter().filter(|access| access.writes).flat_map(|access| &access.place)
+    }
+
     pub fn holds_loop(&self) -> bool {
         self.items.iter().any(|item| matches!(item, Item::Branchy(piece) if !piece.loops.is_empty()))
     }

@@ -186,7 +186,7 @@ impl Node {
         leaves_of(std::slice::from_ref(self))
     }
 
-    fn for_each_leaf(&mut self, edit: &mut impl FnMut(&mut Leaf)) {
+    pub fn for_each_leaf(&mut self, edit: &mut impl FnMut(&mut Leaf)) {
         match self {
             Self::Leaf(leaf) => edit(leaf),
             Self::Band(band) => band.body.iter_mut().for_each(|node| node.for_each_leaf(edit)),
@@ -238,6 +238,11 @@ impl Band {
 
     pub fn leaves(&self) -> impl Iterator<Item = &Leaf> + Clone {
         leaves_of(&self.body)
+    }
+
+    /// Whether a skew or a pin makes its statements start and end at different iterations.
+    pub fn is_ragged(&self) -> bool {
+        self.leaves().any(|leaf| leaf.is_pinned() || !leaf.on(self.axis).offset.is_invariant())
     }
 
     pub fn first_leaf(&self) -> &Leaf {

@@ -65,10 +65,12 @@ impl Planner<'_> {
     fn reshaped_jam(&self, schedule: &Schedule, path: &Path, is_forced: bool) -> Option<Candidate> {
         let band = schedule.band(path);
         let pinned = self.pinned(band).map(|band| (band, Reshaping::Pinned));
-        // Skewed copies of a loop that LLVM vectorises would load what was stored a few lanes aside.
+        // Skewed copies of a loop that LLVM vectorises would load what was stored a few lanes aside,
+        // unless the skew lines up what they write.
         let is_scalar = |inner: &Band| inner.height() == 1 && !self.model.vectorises(inner.axis, &inner.body);
-        let may_skew = is_forced || band.body.iter().filter_map(Node::as_band).all(is_scalar);
-        pinned.into_iter().chain(skewed(band).take_while(|_| may_skew)).find_map(|(band, reshaping)| {
+        let are_scalar = band.body.iter().filter_map(Node::as_band).all(is_scalar);
+        let skewed = skewed(band).filter(|(band, _)| is_forced || are_scalar || self.writes_in_place(band));
+        pinned.into_iter().chain(skewed).find_map(|(band, reshaping)| {
             let reshaped = schedule.replacing(path, vec![Node::Band(band)]);
             self.best_jam(&reshaped, std::slice::from_ref(path), Some(reshaping), is_forced).ok()
         })
@@ -155,12 +157,7 @@ impl Planner<'_> {
     fn writes_along(&self, band: &Band) -> bool {
         band.body.iter().flat_map(Node::leaves).all(|leaf| {
             let (statement, level) = (&self.nest.statements[leaf.statement], leaf.level_of(band.axis));
-            let mut places = statement
-                .accesses
-                .iter()
-                .filter(|access| access.writes)
-                .filter_map(|access| access.place.as_ref());
-            places.all(|place| place.offset.mentions(leaf.on(band.axis).counter))
+            statement.written_places().all(|place| place.offset.mentions(leaf.on(band.axis).counter))
                 && statement.writes.iter().all(|write| level < Some(self.nest.variables[write.0].depth))
         })
     }

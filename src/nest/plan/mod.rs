@@ -246,6 +246,14 @@ impl<'a> Planner<'a> {
         (schedule.replacing(path, vec![Band::node(axis, strip, nodes)]), true)
     }
 
+    /// Whether every iteration of `band` writes the same cells.
+    fn writes_in_place(&self, band: &Band) -> bool {
+        band.leaves().all(|leaf| {
+            let mut written = self.nest.statements[leaf.statement].written_places();
+            written.all(|place| !leaf.along_axes(&place.offset).mentions(band.axis))
+        })
+    }
+
     fn permits(&self, band: &Band, transformation: Transformation) -> bool {
         band.counters().into_iter().all(|counter| self.nest.counted(counter).hints.allows(transformation))
     }

@@ -5,7 +5,7 @@ use crate::nest::hints::Transformation;
 use crate::nest::model::Nest;
 use crate::nest::poly::Poly;
 use crate::nest::refusal::Refusal;
-use crate::nest::schedule::{Kind, Located, Schedule};
+use crate::nest::schedule::{Kind, Leaf, Located, Schedule};
 use crate::presburger::Emptiness;
 
 /// Below this trip count the model's overheads are too rough to trust, and nothing is changed.
@@ -19,6 +19,10 @@ const TEST_CYCLES: (f64, f64) = (10.0, 2.0);
 /// How long the innermost loop must be: if it is newly so, enough to fill a vector or two.
 const SHORTEST_NEW_INNER_LOOP: i128 = 8;
 const SHORTEST_INNER_LOOP: i128 = 4;
+/// If copies start and end at different iterations of it, enough to outweigh those.
+const SHORTEST_RAGGED_LOOP: i128 = 24;
+/// If it loads a row that was stored just before, enough for those stores to have reached the cache.
+const SHORTEST_RELOADED_ROW: i128 = 48;
 /// The trip counts of a loop over the coordinates of a point.
 const SHORT_TRIPS: [i128; 3] = [2, 3, 4];
 /// The most instructions in a nest that is copied for each of those.
@@ -72,8 +76,10 @@ impl Planner<'_> {
     /// A routine for any size is often called for two to four dimensions. No new order pays then, and
     /// the fallback runs slower in a larger function. With a constant count, LLVM unrolls the loop away.
     pub fn short_cases(&self) -> Vec<Poly> {
-        let Nest { loops, statements, facts, .. } = self.nest;
-        let is_one_nest = loops.len() > 1 && statements.iter().any(|it| it.domain.depth() == loops.len());
+        let Nest { roots, loops, statements, facts, .. } = self.nest;
+        let is_one_nest = self.scene.loops.top_level() == roots
+            && loops.len() > 1
+            && statements.iter().any(|it| it.domain.depth() == loops.len());
         let is_small =
             statements.iter().map(|statement| statement.insts.len()).sum::<usize>() <= MAX_SHORT_NEST;
         let trips = loops[loops.len() - 1].trip_count();
@@ -102,8 +108,16 @@ fn most_trips<'a>(nest: &'a Nest, at: &Located) -> impl Iterator<Item = Option<P
 fn inner_loop_threshold(nest: &Nest, at: &Located) -> Option<Poly> {
     let innermost = at.bands.iter().rfind(|band| band.kind == Kind::Points)?;
     let level = at.leaf.level_of(innermost.axis).filter(|_| at.leaf.placements.len() > 1)?;
-    let shortest =
-        if level + 1 < at.leaf.placements.len() { SHORTEST_NEW_INNER_LOOP } else { SHORTEST_INNER_LOOP };
+    let row = at.leaf.placements[level.saturating_sub(1)].axis;
+    let rows = at.bands.iter().rfind(|band| band.axis == row && level > 0);
+    let lags =
+        |leaf: &Leaf| leaf.on(row).offset != at.leaf.on(row).offset || !leaf.on(row).offset.is_invariant();
+    let shortest = match () {
+        () if rows.is_some_and(|rows| rows.leaves().any(lags)) => SHORTEST_RELOADED_ROW,
+        () if innermost.is_ragged() => SHORTEST_RAGGED_LOOP,
+        () if level + 1 < at.leaf.placements.len() => SHORTEST_NEW_INNER_LOOP,
+        () => SHORTEST_INNER_LOOP,
+    };
     most_trips(nest, at)
         .nth(level)?
         .filter(|trips| trips.as_constant().is_none())
@@ -113,7 +127,15 @@ fn inner_loop_threshold(nest: &Nest, at: &Located) -> Option<Poly> {
 /// There must be as many instances as if each loop of unknown length made `size` trips. Constants
 /// are left out of the counts, which keeps the test short.
 fn work_threshold(nest: &Nest, at: &Located, size: f64) -> Option<Poly> {
-    let unknown = most_trips(nest, at).flatten().filter(|trips| trips.as_constant().is_none());
+    // However often a short nest is repeated, it stays short.
+    let statement = &nest.statements[at.leaf.statement];
+    let is_repetition = |counter| {
+        let mut places = statement.accesses.iter().map(|access| access.place.as_ref());
+        places.len() > 0 && places.all(|place| place.is_some_and(|place| !place.offset.mentions(counter)))
+    };
+    let counted =
+        most_trips(nest, at).zip(statement.domain.counters()).filter(|entry| !is_repetition(entry.1));
+    let unknown = counted.filter_map(|entry| entry.0).filter(|trips| trips.as_constant().is_none());
     let (work, least) = unknown.fold((Poly::from(1), 1.0), |(work, least), trips| {
         (work * (&trips - trips.constant_term()), least * size)
     });

@@ -1,6 +1,7 @@
 //! Changes to the inside of a loop that keep its order, and may let it move where it could not.
 
 use super::Planner;
+use crate::nest::poly::Poly;
 use crate::nest::schedule::{Band, Kind, Leaf, Node, Placement};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,25 +22,50 @@ impl Planner<'_> {
         let place = band.body.iter().position(|node| node.as_band().is_some())?;
         let (inner, after) = (band.body[place].as_band()?, &band.body[place + 1..]);
         let end = self.ends_of(inner).1;
-        let is_plain = |band: &Band| band.kind == Kind::Points && !band.leaves().any(Leaf::is_pinned);
-        if !is_plain(band)
-            || !is_plain(inner)
+        if [band.kind, inner.kind] != [Kind::Points; 2]
             || inner.height() > 1
             || after.is_empty()
             || !end.mentions(band.axis)
         {
             return None;
         }
-        let mut inner = inner.clone();
-        let (counter, axis) = (inner.first_leaf().on(inner.axis).counter, inner.axis);
-        for node in after {
-            let Node::Leaf(leaf) = node else { return None };
-            let pin = Placement { counter, axis, direction: 0, offset: leaf.along_counters(&end) + 1 };
-            let placements = leaf.placements.iter().cloned().chain([pin]).collect();
-            inner.body.push(Node::Leaf(Leaf { placements, ..*leaf }));
-        }
-        Some(Band { body: [&band.body[..place], &[Node::Band(inner)]].concat(), ..*band })
+        let after =
+            after.iter().map(|node| node.as_band().is_none().then(|| pinned_to(inner, &(&end + 1), node))?);
+        let body = [inner.body.clone(), after.collect::<Option<_>>()?].concat();
+        Some(Band { body: [&band.body[..place], &[inner.with_body(body)]].concat(), ..*band })
     }
+
+    /// The deepest loop in `band`, with the code before and after it as one more iteration at each
+    /// end. That is where a sweep over a grid needs the boundary rows that such code sets.
+    pub(super) fn with_boundaries(&self, band: &Band) -> Option<Band> {
+        let place = band.body.iter().position(|node| node.height() + 1 == band.height())?;
+        let inner = band.body[place].as_band().filter(|inner| inner.kind == Kind::Points)?;
+        let (first, last) = self.ends_of(inner);
+        let pin_all = |nodes: &[Node], position: Poly| -> Option<Vec<Node>> {
+            nodes
+                .iter()
+                .map(|node| (node.height() < inner.height()).then(|| pinned_to(inner, &position, node))?)
+                .collect()
+        };
+        let (before, after) =
+            (pin_all(&band.body[..place], first - 1)?, pin_all(&band.body[place + 1..], last + 1)?);
+        Some(Band { body: vec![inner.with_body([before, inner.body.clone(), after].concat())], ..*band })
+    }
+}
+
+/// `node`, to go into the sibling `band` where its axis is at `position`.
+fn pinned_to(band: &Band, position: &Poly, node: &Node) -> Option<Node> {
+    let (counter, axis, mut node) = (band.first_leaf().on(band.axis).counter, band.axis, node.clone());
+    let has_room = |leaf: &Leaf| {
+        let mut axes = position.vars().filter(|var| var.is_counter());
+        !leaf.is_pinned() && leaf.level_of(axis).is_none() && axes.all(|outer| leaf.level_of(outer).is_some())
+    };
+    node.leaves().all(has_room).then_some(())?;
+    node.for_each_leaf(&mut |leaf| {
+        let pin = Placement { counter, axis, direction: 0, offset: leaf.along_counters(position) };
+        leaf.placements = leaf.placements.iter().cloned().chain([pin]).collect();
+    });
+    position.is_affine().then_some(node)
 }
 
 /// In a sweep over a grid in place, a cell needs its neighbours in the row before. If each row

@@ -4,7 +4,7 @@
 use super::reshape::SKEWS;
 use super::{Candidate, Change, Planner, is_in_strips};
 use crate::nest::hints::Transformation::Tiling;
-use crate::nest::schedule::{Band, Kind, Leaf, Node, Schedule};
+use crate::nest::schedule::{Band, Kind, Schedule};
 
 /// How many sweeps go together.
 const SIZES: [u32; 3] = [2, 4, 8];
@@ -22,16 +22,12 @@ impl Planner<'_> {
 
     /// `None` unless the band at `path` sweeps the same grid again and again.
     fn waves(&self, schedule: &Schedule, path: &[usize]) -> Option<Vec<Candidate>> {
-        let time = schedule.band(path);
-        let [Node::Band(rows)] = &time.body[..] else { return None };
-        let stays_in_place = |leaf: &Leaf| {
-            let mut places =
-                self.nest.statements[leaf.statement].accesses.iter().flat_map(|access| &access.place);
-            places.all(|place| !place.offset.mentions(leaf.on(time.axis).counter))
-        };
+        let time =
+            Some(schedule.band(path)).filter(|time| time.height() > 2 && self.writes_in_place(time))?;
+        let time = &self.with_boundaries(time)?;
+        let rows = time.body[0].as_band()?;
         let is_free = |band: &Band| band.kind == Kind::Points && self.permits(band, Tiling);
-        let is_sweep =
-            is_free(time) && is_free(rows) && rows.height() > 1 && time.leaves().all(stays_in_place);
+        let is_sweep = is_free(time) && is_free(rows);
         let wave = |size, skew| {
             let strip =
                 Band::node(time.axis, Kind::Tiles(size), time.skewed(skew).sunk(&|_, depth| depth == 0));

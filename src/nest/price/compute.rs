@@ -103,10 +103,8 @@ impl<'a> Pricing<'a> {
                 8.0 + iterations / lanes * tally.vector.cycles() + (lanes / 4.0).min(iterations) * scalar,
             );
         }
-        let is_ragged =
-            band.leaves().any(|leaf| leaf.is_pinned() || !leaf.on(band.axis).offset.is_invariant());
         let copies = members.iter().map(|member| member.distinct(|_| true)).fold(0.0, f64::max);
-        let edge = if is_ragged { EDGE_CYCLES * copies * copies } else { 0.0 };
+        let edge = if band.is_ragged() { EDGE_CYCLES * copies * copies } else { 0.0 };
         4.0 + edge + tally.hoisted + own + iterations * inner
     }
 

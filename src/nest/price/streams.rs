@@ -73,11 +73,8 @@ impl Numbering {
     }
 
     pub fn streams(&mut self, statement: &Statement, leaf: &Leaf) -> Vec<Stream> {
-        // A skew moves where each copy is, but not how it goes through memory.
-        let straight = |at: &Placement| Placement { offset: at.offset.invariant_part(), ..*at };
-        let unskewed = Leaf { placements: leaf.placements.iter().map(straight).collect(), ..*leaf };
         let stream = |access: &Access| match &access.place {
-            Some(place) => self.stream(access.writes, place, &unskewed.along_axes(&place.offset), leaf),
+            Some(place) => self.stream(access.writes, place, leaf),
             None => self.scattered(access, leaf),
         };
         statement.accesses.iter().map(stream).collect()
@@ -94,17 +91,17 @@ impl Numbering {
         }
     }
 
-    /// `offset` is that of `place`, along the axes.
-    fn stream(&mut self, writes: bool, place: &Place, offset: &Poly, leaf: &Leaf) -> Stream {
-        let (fixed, placements) = (offset.invariant_part(), || leaf.placements.iter());
+    fn stream(&mut self, writes: bool, place: &Place, leaf: &Leaf) -> Stream {
+        let (offset, placements) = (&offset_along_axes(place, leaf), || leaf.placements.iter());
+        let fixed = offset.invariant_part();
         let near = (fixed.constant_term() + FAR_BYTES / 2).rem_euclid(FAR_BYTES) - FAR_BYTES / 2;
-        let trailing = placements().filter(|outer| !offset.mentions(outer.axis)).find_map(|outer| {
+        let trailing = placements().filter(|outer| !place.offset.mentions(outer.counter)).find_map(|outer| {
             let skewed = placements().find(|inner| inner.offset.mentions(outer.counter))?;
             Some((outer.axis, skewed.axis, skewed.offset.slope(outer.counter).abs() as f64))
         });
-        let along =
-            placements().map(|at| (at.axis, at.axis)).chain(trailing.map(|(axis, skewed, _)| (axis, skewed)));
-        let mut moving: Vec<_> = along.map(|(axis, along)| (axis, offset.coefficient(along))).collect();
+        let along = |axis| trailing.filter(|trailing| trailing.0 == axis).map_or(axis, |trailing| trailing.1);
+        let mut moving: Vec<_> =
+            placements().map(|at| (at.axis, offset.coefficient(along(at.axis)))).collect();
         moving.retain(|entry| !entry.1.is_zero());
         Stream {
             writes,
@@ -140,4 +137,16 @@ impl Numbering {
         };
         strides.iter().map(subscript).collect()
     }
+}
+
+/// A skew counts only where it keeps an access still. Otherwise the copies of a jammed loop go
+/// through the same lines as they would without it, a few iterations later.
+fn offset_along_axes(place: &Place, leaf: &Leaf) -> Poly {
+    let offset = leaf.along_axes(&place.offset);
+    let is_stilled = |at: &Placement| place.offset.mentions(at.counter) && !offset.mentions(at.axis);
+    if leaf.placements.iter().all(|at| at.offset.is_invariant()) || leaf.placements.iter().any(is_stilled) {
+        return offset;
+    }
+    let straight = |at: &Placement| Placement { offset: at.offset.invariant_part(), ..*at };
+    Leaf { placements: leaf.placements.iter().map(straight).collect(), ..*leaf }.along_axes(&place.offset)
 }
