@@ -63,6 +63,8 @@ keywords! {
         MaxNum = "maxnum",
         Minimum = "minimum",
         Maximum = "maximum",
+        MinimumNum = "minimumnum",
+        MaximumNum = "maximumnum",
         Floor = "floor",
         Ceil = "ceil",
         Trunc = "trunc",

@@ -15,10 +15,9 @@ use crate::analysis::effects::{Effects, is_speculatable};
 use crate::analysis::scev::{Counter, Evolution};
 use crate::analysis::{Dominators, Loop, Loops, loop_metadata};
 use crate::ir::{
-    AttrList, Block, Builder, Context, Detail, Flags, Function, GlobalData, Inst, InstData, Md, Opcode, Type,
-    Value, fold,
+    Block, Builder, Context, Detail, Flags, Function, Inst, InstData, Md, Opcode, Type, Value, fold,
 };
-use crate::transform::erase_if_dead;
+use crate::transform::{assume, erase_if_dead};
 
 const NAME: &str = "loop-iter-count-assumptions";
 /// How many instructions deep a test may be.
@@ -173,11 +172,7 @@ impl Assumer<'_> {
                 .for_each(|(condition, holds)| known.add(func, condition, holds));
         }
         for &test in needed.iter().rev() {
-            let signature = cx.function_type(Type::VOID, &[Type::I1]);
-            self.builder.call(
-                cx.declare(GlobalData::function(cx, b"llvm.assume", signature, AttrList::EMPTY)),
-                &[test],
-            );
+            assume(&mut self.builder, test);
         }
         Ok(!needed.is_empty())
     }

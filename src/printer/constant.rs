@@ -1,7 +1,7 @@
 //! Constants.
 
 use super::float;
-use super::text::{Printer, Remembered};
+use super::text::{Lists, Printer, Remembered};
 use crate::ir::{Const, ConstExpr, ConstKind, Flags, Global, Int, Opcode, Symbol, Type, TypeData, fold};
 
 impl Printer<'_> {

@@ -1,7 +1,7 @@
 //! Blocks, operands and debug records.
 
 use super::numbering::Slots;
-use super::text::Printer;
+use super::text::{Lists, Printer};
 use crate::ir::{Block, DebugLocation, DebugRecordData, Function, Inst, Md, Type, Value};
 
 /// The column of the comment that lists a block's predecessors.
@@ -17,6 +17,13 @@ pub(super) struct BodyPrinter<'p, 'a> {
 impl<'a> Printer<'a> {
     pub fn within<'p>(&'p mut self, func: &'p Function, slots: &'p Slots) -> BodyPrinter<'p, 'a> {
         BodyPrinter { text: self, func, slots }
+    }
+}
+
+impl Lists for BodyPrinter<'_, '_> {
+    #[inline]
+    fn comma(&mut self) {
+        self.text.comma();
     }
 }
 
@@ -55,16 +62,6 @@ impl BodyPrinter<'_, '_> {
         let mut predecessors = self.func.predecessors(block).peekable();
         self.put(if predecessors.peek().is_some() { "; preds = " } else { "; No predecessors!" });
         self.separated(predecessors, |this, source| this.operand(source.into()));
-    }
-
-    #[inline]
-    pub fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
-        for (index, item) in items.into_iter().enumerate() {
-            if index > 0 {
-                self.put(", ");
-            }
-            print(self, item);
-        }
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Variables, aliases, ifuncs, comdats and the headers of functions.
 
 use super::numbering::Slots;
-use super::text::Printer;
+use super::text::{Lists, Printer};
 use crate::ir::{
     Comdat, Const, ConstKind, DllStorage, Function, Global, GlobalData, GlobalKind, Linkage, Sanitizers,
     Symbol, UnnamedAddr, Value, Visibility,

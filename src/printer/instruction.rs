@@ -1,6 +1,7 @@
 //! Instructions.
 
 use super::function::BodyPrinter;
+use super::text::Lists;
 use crate::ir::{
     Align, CallSiteData, Detail, Flags, Inst, InstData, MemoryAccess, Opcode, Symbol, Type, TypeData, Value,
 };

@@ -1,6 +1,6 @@
 //! Metadata.
 
-use super::text::{Printer, Remembered};
+use super::text::{Lists, Printer, Remembered};
 use crate::ir::{Attachments, FieldClass, FieldValue, Fields, Md, MdBody, MdKind, MdOperand, Symbol};
 
 impl Printer<'_> {

@@ -90,16 +90,6 @@ impl<'a> Printer<'a> {
     }
 
     #[inline]
-    pub fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
-        for (index, item) in items.into_iter().enumerate() {
-            if index > 0 {
-                self.put(", ");
-            }
-            print(self, item);
-        }
-    }
-
-    #[inline]
     pub fn remembering(&mut self, key: Remembered, print: impl FnOnce(&mut Self)) {
         if let Some(range) = self.known.get(&key) {
             return self.out.extend_from_slice(&self.remembered[range.clone()]);
@@ -169,4 +159,26 @@ fn is_bare(name: &[u8]) -> bool {
     name.first().is_some_and(|first| !first.is_ascii_digit())
         && chunks.iter().all(|chunk| all(chunk, is_plain))
         && rest.iter().all(|&byte| PLAIN[usize::from(byte)])
+}
+
+/// What prints text, and so can print lists.
+pub(super) trait Lists: Sized {
+    fn comma(&mut self);
+
+    #[inline]
+    fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.comma();
+            }
+            print(self, item);
+        }
+    }
+}
+
+impl Lists for Printer<'_> {
+    #[inline]
+    fn comma(&mut self) {
+        self.put(", ");
+    }
 }

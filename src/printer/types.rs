@@ -1,6 +1,6 @@
 //! Types.
 
-use super::text::{Printer, Remembered};
+use super::text::{Lists, Printer, Remembered};
 use crate::ir::{NamedType, Type, TypeData};
 
 impl Printer<'_> {

@@ -217,15 +217,11 @@ impl Float {
             (Fma | FMulAdd, &[a, b, c]) => a.with_bits(in_format!(a.kind, F => {
                 F::from_bits(a.bits).mul_add(F::from_bits(b.bits), F::from_bits(c.bits)).value.to_bits()
             })),
-            (MinNum | MaxNum, &[a, b]) if a.is_nan() != b.is_nan() => {
-                if a.is_nan() {
-                    b
-                } else {
-                    a
-                }
+            (MinNum | MaxNum | MinimumNum | MaximumNum, &[a, b]) if a.is_nan() != b.is_nan() => {
+                if a.is_nan() { b } else { a }
             }
-            (MinNum | Minimum, &[a, b]) => a.extreme(b, Ordering::Less),
-            (MaxNum | Maximum, &[a, b]) => a.extreme(b, Ordering::Greater),
+            (MinNum | Minimum | MinimumNum, &[a, b]) => a.extreme(b, Ordering::Less),
+            (MaxNum | Maximum | MaximumNum, &[a, b]) => a.extreme(b, Ordering::Greater),
             (Floor, &[a]) => a.to_integral(rustc_apfloat::Round::TowardNegative),
             (Ceil, &[a]) => a.to_integral(rustc_apfloat::Round::TowardPositive),
             (Trunc, &[a]) => a.to_integral(rustc_apfloat::Round::TowardZero),

@@ -50,7 +50,9 @@ pub(crate) fn has_intrinsic_type(cx: &Context, intrinsic: Intrinsic, result: Typ
         (IsFpClass, _) => false,
         (PowI, &[base, exponent]) => floats && base == result && is_int(cx, exponent),
         (Fma | FMulAdd, _) => floats && uniform(3),
-        (CopySign | MinNum | MaxNum | Minimum | Maximum | Pow, _) => floats && uniform(2),
+        (CopySign | MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum | Pow, _) => {
+            floats && uniform(2)
+        }
         _ => (FAbs..PowI).contains(&intrinsic) && floats && uniform(1),
     }
 }

@@ -75,7 +75,9 @@ impl Tracer<'_> {
     }
 
     fn operation_of(&self, inst: Inst, partial: &[bool]) -> Option<Operation> {
-        use Intrinsic::{FMulAdd, MaxNum, Maximum, MinNum, Minimum, SMax, SMin, UMax, UMin};
+        use Intrinsic::{
+            FMulAdd, MaxNum, Maximum, MaximumNum, MinNum, Minimum, MinimumNum, SMax, SMin, UMax, UMin,
+        };
         use Opcode::{Add, And, FAdd, FMul, FSub, Mul, Or, Sub, Xor};
         let (opcode, flags) = (self.func[inst].opcode, self.func[inst].flags);
         let reassociates = flags.contains(Flags::REASSOC);
@@ -86,7 +88,9 @@ impl Tracer<'_> {
             (FAdd | FMul, _) if reassociates => Operation::Binary(opcode),
             (FSub, _) if reassociates && partial[0] => Operation::Binary(FAdd),
             (_, Some(FMulAdd)) if reassociates && partial[3] => Operation::Binary(FAdd),
-            (_, Some(which @ (SMax | SMin | UMax | UMin))) => Operation::Extremum(which),
+            (_, Some(which @ (SMax | SMin | UMax | UMin | MaximumNum | MinimumNum))) => {
+                Operation::Extremum(which)
+            }
             (_, Some(which @ (MaxNum | MinNum | Maximum | Minimum))) if reassociates => {
                 Operation::Extremum(which)
             }
