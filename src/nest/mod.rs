@@ -17,6 +17,7 @@ mod facts;
 mod hints;
 mod interval;
 mod lift;
+mod memo;
 mod model;
 mod plan;
 mod poly;

@@ -51,6 +51,13 @@ pub enum Refusal {
     Unprofitable,
 }
 
+impl Refusal {
+    /// Whether two accesses do meet out of order, which a shift, a skew or a pin might mend.
+    pub fn is_reversal(self) -> bool {
+        matches!(self, Self::Dependence { doubt: Doubt::Reversed, .. })
+    }
+}
+
 /// Why two accesses could not be shown to keep their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {

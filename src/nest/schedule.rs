@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::model::Nest;
 use super::poly::{Poly, Var};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
     Leaf(Leaf),
     Band(Band),
@@ -38,7 +38,7 @@ pub struct Placement {
 }
 
 /// A loop along an axis. Axes are named after the counters that they started as.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Band {
     pub axis: Var,
     pub kind: Kind,
@@ -71,7 +71,7 @@ impl Kind {
 /// The child to take at each level, from the top.
 pub type Path = SmallVec<[usize; 6]>;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Schedule(pub Vec<Node>);
 
 /// A leaf, and the bands around it from the outermost in.

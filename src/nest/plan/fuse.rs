@@ -7,7 +7,7 @@
 use super::{Candidate, Change, Draft, Planner, STRIP, TOLERANCE};
 use crate::nest::hints::Transformation::Fusion;
 use crate::nest::poly::Poly;
-use crate::nest::refusal::{Doubt, Refusal};
+use crate::nest::refusal::Refusal;
 use crate::nest::schedule::{Band, Kind, Node, Schedule};
 
 /// How many loops may be stepped over to reach a partner.
@@ -204,17 +204,20 @@ impl Planner<'_> {
             } else {
                 (second_start.clone(), second_end.clone())
             };
+            let shifted = |extra| Alignment { shift: &natural.shift + extra, ..natural };
+            let proof = |extra| self.prover.prove(&pair.merged(schedule, &shifted(extra), false)).map(drop);
             for extra in 0..=MAX_SHIFT {
-                let alignment = Alignment { shift: &natural.shift + extra, ..natural };
+                let alignment = shifted(extra);
                 let overhangs =
                     [&start + &alignment.shift - &first_start, &end + &alignment.shift - &first_end];
-                let proof = || self.prover.prove(&pair.merged(schedule, &alignment, false)).map(|_| ());
-                let Err(reason) = self.check_peeling(&overhangs).and_then(|()| proof()) else {
+                let Err(reason) = self.check_peeling(&overhangs).and_then(|()| proof(extra)) else {
                     legal.extend((!legal.contains(&alignment)).then_some(alignment));
                     break;
                 };
                 refusal = refusal.or(Some(reason));
-                if !matches!(reason, Refusal::Dependence { doubt: Doubt::Reversed, .. }) {
+                // What the greatest shift does not mend, no other does.
+                if !reason.is_reversal() || (extra == 1 && proof(MAX_SHIFT).is_err_and(Refusal::is_reversal))
+                {
                     break;
                 }
             }

@@ -18,12 +18,7 @@ const WORTHWHILE: f64 = 0.85;
 impl Planner<'_> {
     /// The answer is kept, since the choice of an order has mostly asked for it before.
     pub(super) fn jam(&self, schedule: &Schedule) -> Draft {
-        let known = self.jams.borrow().iter().find(|entry| entry.0 == *schedule).map(|entry| entry.1.clone());
-        known.unwrap_or_else(|| {
-            let jammed = self.jam_each_innermost_loop(Draft::of(schedule.0.clone()));
-            self.jams.borrow_mut().push((schedule.clone(), jammed.clone()));
-            jammed
-        })
+        self.jams.get(schedule.clone(), |_| self.jam_each_innermost_loop(Draft::of(schedule.0.clone())))
     }
 
     fn jam_each_innermost_loop(&self, mut draft: Draft) -> Draft {

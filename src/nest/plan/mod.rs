@@ -12,17 +12,17 @@ mod reshape;
 mod tile;
 mod wave;
 
-use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 pub use self::reshape::Reshaping;
 use super::hints::Transformation;
 use super::lift::Scene;
+use super::memo::Memo;
 use super::model::Nest;
 use super::poly::Var;
 use super::price::{CostModel, Target};
 use super::prove::Prover;
-use super::refusal::{Doubt, Refusal};
+use super::refusal::Refusal;
 use super::schedule::{Band, Kind, Node, Schedule};
 use super::storage::layouts;
 use crate::analysis::Loop;
@@ -141,14 +141,24 @@ pub struct Planner<'a> {
     pub prover: Prover<'a>,
     pub model: CostModel<'a>,
     sizes: [f64; 2],
-    jams: RefCell<Vec<(Schedule, Draft)>>,
+    prices: Memo<Schedule, Result<[f64; 2], Refusal>>,
+    jams: Memo<Schedule, Draft>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(scene: &'a Scene<'a>, nest: &'a Nest, policy: &'a Policy) -> Self {
         let model = CostModel::new(scene, nest, Target::of(scene.cx, scene.func, policy.line_bytes));
         let prover = Prover::new(scene, nest, policy.trusts_subscripts);
-        Self { scene, nest, policy, prover, sizes: model.nominal_sizes(), model, jams: RefCell::default() }
+        Self {
+            scene,
+            nest,
+            policy,
+            prover,
+            sizes: model.nominal_sizes(),
+            model,
+            prices: Memo::new(),
+            jams: Memo::new(),
+        }
     }
 
     /// Order comes first, since it decides what can be vectorised; then what shares a loop; then
@@ -188,7 +198,7 @@ impl<'a> Planner<'a> {
     }
 
     fn cycles(&self, schedule: &Schedule) -> Result<[f64; 2], Refusal> {
-        self.cycles_at(schedule, self.sizes)
+        self.prices.get(schedule.clone(), |_| self.cycles_at(schedule, self.sizes))
     }
 
     fn cycles_at<const N: usize>(&self, schedule: &Schedule, sizes: [f64; N]) -> Result<[f64; N], Refusal> {
@@ -279,10 +289,7 @@ fn or_reshaped(
     plain: Result<Candidate, Refusal>,
     reshaped: impl FnOnce() -> Option<Candidate>,
 ) -> Result<Candidate, Refusal> {
-    match plain {
-        Err(refusal @ Refusal::Dependence { doubt: Doubt::Reversed, .. }) => reshaped().ok_or(refusal),
-        _ => plain,
-    }
+    plain.or_else(|refusal| refusal.is_reversal().then(reshaped).flatten().ok_or(refusal))
 }
 
 /// Costs that differ by less than this share are alike.

@@ -43,8 +43,7 @@ impl Planner<'_> {
             .all(|it| it.outcome.is_err() || it.transformation == Transformation::Fusion);
         // LLVM unrolls a tiny nest completely, and then its order hardly matters.
         let margin = if only_fuses { 0.0 } else { MARGIN_CYCLES };
-        let (old, new) =
-            (self.cycles_at(&original, self.sizes)?, self.cycles_at(&draft.schedule, self.sizes)?);
+        let (old, new) = (self.cycles(&original)?, self.cycles(&draft.schedule)?);
         if (0..2).map(|size| (new[size] + test + margin) / old[size]).sum::<f64>() / 2.0
             > 1.0 + TOLERANCE - self.policy.least_gain
         {

@@ -12,12 +12,11 @@ mod work;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use self::streams::{Numbering, Stream};
 pub use self::target::Target;
 use self::work::Work;
 use super::lift::Scene;
+use super::memo::Memo;
 use super::model::Nest;
 use super::poly::Var;
 use super::schedule::{Band, Leaf, Node, Schedule};
@@ -31,7 +30,7 @@ pub struct CostModel<'a> {
     /// By counter.
     trips: Vec<Trips>,
     numbering: RefCell<Numbering>,
-    placed: RefCell<FxHashMap<Leaf, Rc<Placed>>>,
+    placed: Memo<Leaf, Rc<Placed>>,
 }
 
 /// How often a loop runs, on average.
@@ -83,7 +82,7 @@ impl<'a> CostModel<'a> {
                 row: fixed_row(nest, counted.span.counter),
             });
         }
-        let (numbering, placed) = Default::default();
+        let (numbering, placed) = (RefCell::default(), Memo::new());
         Self { nest, target, work, trips, numbering, placed }
     }
 
@@ -155,12 +154,10 @@ impl<'a> CostModel<'a> {
     }
 
     fn place(&self, leaf: &Leaf) -> Rc<Placed> {
-        let mut known = self.placed.borrow_mut();
-        let placed = known.entry(leaf.clone()).or_insert_with(|| {
+        self.placed.get(leaf.clone(), |_| {
             let streams = self.numbering.borrow_mut().streams(&self.nest.statements[leaf.statement], leaf);
             Rc::new(Placed { leaf: leaf.clone(), streams })
-        });
-        placed.clone()
+        })
     }
 }
 

@@ -1,14 +1,12 @@
 //! The ranges of addresses that a run-time test compares.
 
-use std::cell::RefCell;
 use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 
 use super::Needs;
 use crate::ir::{Type, Value};
 use crate::nest::domain::{Domain, conjoin, keep_least};
 use crate::nest::lift::Scene;
+use crate::nest::memo::Memo;
 use crate::nest::model::{Nest, Place};
 use crate::nest::poly::Poly;
 
@@ -25,12 +23,12 @@ pub struct Extent {
 pub struct Extents<'a> {
     scene: &'a Scene<'a>,
     nest: &'a Nest,
-    by_base: RefCell<FxHashMap<Value, Option<Rc<Extent>>>>,
+    by_base: Memo<Value, Option<Rc<Extent>>>,
 }
 
 impl<'a> Extents<'a> {
     pub fn new(scene: &'a Scene<'a>, nest: &'a Nest) -> Self {
-        Self { scene, nest, by_base: RefCell::default() }
+        Self { scene, nest, by_base: Memo::new() }
     }
 
     /// What the nest needs in any order: that its watched loads stay as they are.
@@ -53,8 +51,7 @@ impl<'a> Extents<'a> {
         let all = self.nest.statements.iter().flat_map(|statement| {
             statement.accesses.iter().filter_map(|access| Some((access.place.as_ref()?, &*statement.domain)))
         });
-        let compute = || self.of(base, all.filter(|entry| entry.0.base == base));
-        self.by_base.borrow_mut().entry(base).or_insert_with(compute).clone()
+        self.by_base.get(base, |_| self.of(base, all.filter(|entry| entry.0.base == base)))
     }
 
     /// `None` if the test cannot compute it.

@@ -14,11 +14,7 @@ mod needs;
 mod overlap;
 mod pairs;
 
-use std::cell::RefCell;
-use std::hash::Hash;
 use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 
 use self::conflicts::Conflicts;
 pub use self::directions::{Dependence, Dependences, Direction};
@@ -30,6 +26,7 @@ use self::overlap::{Effort, Overlap};
 use self::pairs::{Pairs, Relation, Solver};
 use super::domain::Domain;
 use super::lift::Scene;
+use super::memo::Memo;
 use super::model::{Access, Nest, Place};
 use super::poly::{Poly, Var};
 use super::refusal::{Doubt, Refusal};
@@ -46,19 +43,6 @@ pub type AccessId = (usize, usize);
 /// In the order of the source.
 type Statements = (usize, usize);
 type Verdict = Result<Rc<Needs>, Refusal>;
-
-/// The planner asks about many schedules that differ in little, so every answer is kept.
-struct Memo<K, V>(RefCell<FxHashMap<K, V>>);
-
-impl<K: Hash + Eq, V: Clone> Memo<K, V> {
-    fn new() -> Self {
-        Self(RefCell::default())
-    }
-
-    fn get(&self, key: K, compute: impl FnOnce(&K) -> V) -> V {
-        self.0.borrow_mut().entry(key).or_insert_with_key(compute).clone()
-    }
-}
 
 pub struct Prover<'a> {
     scene: &'a Scene<'a>,
