@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::hints::Transformation;
 use super::lift::{Lifted, Scene, lift};
-use super::model::Nest;
+use super::model::{Nest, Place, Statement};
 use super::plan::{Decision, Draft, Planner, Policy};
 use super::refusal::Refusal;
 use super::rewrite::{Blueprint, Rewrite};
@@ -89,15 +89,18 @@ impl Search<'_> {
     }
 
     fn plan(&mut self, Lifted { nest, opaque, end }: Lifted) {
-        let planner = Planner::new(self.scene, &nest, self.policy);
-        let draft = planner.plan();
-        let groups = changed_roots(&nest, &draft.schedule);
         let (first, is_regrouped) = (nest.roots[0], self.groups.contains_key(&nest.roots[0]));
         if !is_regrouped {
             self.plans.obstacles.extend(
                 opaque.into_iter().chain(end.and_then(|refusal| Some((*nest.roots.last()?, refusal)))),
             );
         }
+        if self.sets_apart_dense_nests(&nest) {
+            return self.visit(first);
+        }
+        let planner = Planner::new(self.scene, &nest, self.policy);
+        let draft = planner.plan();
+        let groups = changed_roots(&nest, &draft.schedule);
         if matches!(&groups[..], [whole] if whole.len() == nest.roots.len()) {
             let blueprint = self.finish(&nest, &planner, draft);
             let short =
@@ -121,6 +124,28 @@ impl Search<'_> {
         }
     }
 
+    /// Beside the other transformations, fusion has nothing to add to a nest such as a matrix
+    /// product. If the region has one among others, this cuts it into groups that leave those alone.
+    fn sets_apart_dense_nests(&mut self, nest: &Nest) -> bool {
+        let is_dense = |root| nest.statements.iter().any(|it| it.root == root && reuses_all_its_data(it));
+        let roots: Vec<(Loop, bool)> =
+            nest.roots.iter().zip(0..).map(|(&lp, root)| (lp, is_dense(root))).collect();
+        let groups: Vec<_> = roots.chunk_by(|one, next| !one.1 && !next.1).collect();
+        if self.policy.transformations.len() == 1 || self.policy.forced || groups.len() == 1 {
+            return false;
+        }
+        for pair in groups.windows(2) {
+            let (group, next) = (pair[0], pair[1][0].0);
+            self.groups.insert(group[0].0, group.len());
+            self.plans.decisions.push(Decision {
+                transformation: Transformation::Fusion,
+                loops: vec![group[group.len() - 1].0, next],
+                outcome: Err(Refusal::Unprofitable),
+            });
+        }
+        true
+    }
+
     fn finish(&mut self, nest: &Nest, planner: &Planner, mut draft: Draft) -> Option<Blueprint> {
         let blueprint = planner.thresholds(&draft).and_then(|thresholds| {
             let blueprint = Blueprint::new(self.scene, nest, planner, &draft.schedule, thresholds)?;
@@ -136,6 +161,14 @@ impl Search<'_> {
         self.plans.decisions.extend(draft.decisions);
         blueprint.ok()
     }
+}
+
+/// Whether it lies three loops deep, and each access stands still in one of them.
+fn reuses_all_its_data(Statement { domain, accesses, .. }: &Statement) -> bool {
+    let is_reused = |place: &Place| domain.counters().any(|counter| !place.offset.mentions(counter));
+    domain.depth() > 2
+        && !accesses.is_empty()
+        && accesses.iter().all(|it| it.place.as_ref().is_some_and(is_reused))
 }
 
 /// The runs of outermost loops that `schedule` changes, each as short as it can be.
