@@ -1,5 +1,5 @@
-// Rotates points through a routine for any dimension, called with three: the inner loops are too short to
-// repay anything.
+// Rotates points through a routine for any dimension, called with three: the inner loops are too short for
+// any new order.
 // Group: control
 #ifndef DRIVER
 void kernel(int points, int dim, const double *rotation, const double *in, double *out) {

@@ -99,14 +99,6 @@ impl Dominators {
         below.size == 0 || below.enter.wrapping_sub(above.enter) < above.size
     }
 
-    /// The deepest block that dominates both.
-    pub fn common_dominator(&self, mut first: Block, second: Block) -> Block {
-        while !self.dominates(first, second) {
-            first = self.idom(first).unwrap_or(second);
-        }
-        first
-    }
-
     /// Whether `value` is available just before `inst`.
     pub fn is_available_at(&self, func: &Function, value: Value, inst: Inst) -> bool {
         let block = func.block_of(inst);

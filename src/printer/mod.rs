@@ -22,7 +22,7 @@ use std::io::{self, Write};
 use numbering::{Numbering, Slots};
 use text::Printer;
 
-use crate::ir::{Block, Const, Context, Function, Inst, Module, Type, Value};
+use crate::ir::{Block, Context, Function, Inst, Module, Type, Value};
 
 pub fn print_module(module: &Module) -> Vec<u8> {
     let mut text = Vec::new();
@@ -46,11 +46,6 @@ pub fn print_function(cx: &Context, func: &Function) -> Vec<u8> {
 /// `[4 x i32]`
 pub fn type_text(cx: &Context, ty: Type) -> String {
     text_of(cx, &Numbering::default(), |printer| printer.ty(ty))
-}
-
-/// A constant without its type: `-1`, `@table`.
-pub fn constant_text(cx: &Context, constant: Const) -> String {
-    text_of(cx, &Numbering::default(), |printer| printer.constant(constant))
 }
 
 fn text_of<'a>(cx: &'a Context, numbering: &'a Numbering, print: impl FnOnce(&mut Printer<'a>)) -> String {

@@ -3,10 +3,12 @@
 //! A schedule says only which instance comes before which. Whatever is done to it, each instance
 //! still runs exactly once, since the bounds are worked out from the domains at the very end.
 
-use std::rc::Rc;
+mod edits;
+mod leaf;
 
 use smallvec::{SmallVec, smallvec};
 
+pub use self::leaf::{Leaf, Placement};
 use super::model::Nest;
 use super::poly::{Poly, Var};
 
@@ -14,27 +16,6 @@ use super::poly::{Poly, Var};
 pub enum Node {
     Leaf(Leaf),
     Band(Band),
-}
-
-/// **Invariant:** each of the placements' axes has one `Points` or `Unrolled` band above the leaf,
-/// and no band above it has any other axis.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Leaf {
-    pub statement: usize,
-    /// One for each loop around the statement in the source, from the outermost in. One more may
-    /// follow, which *pins* it to a single iteration of a loop that was not around it.
-    pub placements: Rc<[Placement]>,
-}
-
-/// An instance runs when the axis is `direction * counter + offset`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Placement {
-    pub counter: Var,
-    pub axis: Var,
-    /// One or minus one; zero for a pin.
-    pub direction: i128,
-    /// Affine in the counters of the leaf's earlier placements.
-    pub offset: Poly,
 }
 
 /// A loop along an axis. Axes are named after the counters that they started as.
@@ -185,27 +166,6 @@ impl Node {
     pub fn leaves(&self) -> impl Iterator<Item = &Leaf> + Clone {
         leaves_of(std::slice::from_ref(self))
     }
-
-    pub fn for_each_leaf(&mut self, edit: &mut impl FnMut(&mut Leaf)) {
-        match self {
-            Self::Leaf(leaf) => edit(leaf),
-            Self::Band(band) => band.body.iter_mut().for_each(|node| node.for_each_leaf(edit)),
-        }
-    }
-
-    fn for_each_placement(&mut self, edit: &mut impl FnMut(&mut Placement)) {
-        self.for_each_leaf(&mut |leaf| Rc::make_mut(&mut leaf.placements).iter_mut().for_each(&mut *edit));
-    }
-
-    fn swap_axes(&mut self, swap: &impl Fn(Var) -> Var) {
-        match self {
-            Self::Leaf(_) => self.for_each_placement(&mut |placement| placement.axis = swap(placement.axis)),
-            Self::Band(band) => {
-                band.axis = swap(band.axis);
-                band.body.iter_mut().for_each(|node| node.swap_axes(swap));
-            }
-        }
-    }
 }
 
 /// In the order in which they run.
@@ -255,114 +215,5 @@ impl Band {
         counters.sort_unstable();
         counters.dedup();
         counters
-    }
-
-    /// Moves this loop inside each child that `enters` accepts, and on inside theirs likewise. That
-    /// distributes it over the children, and interchanges it with those that it enters.
-    pub fn sunk(&self, enters: &dyn Fn(&Band, usize) -> bool) -> Vec<Node> {
-        self.sunk_into(&self.body, 0, enters)
-    }
-
-    fn sunk_into(&self, nodes: &[Node], depth: usize, enters: &dyn Fn(&Band, usize) -> bool) -> Vec<Node> {
-        let entered = |node: &Node| node.as_band().is_some_and(|band| enters(band, depth));
-        let sink_over = |run: &[Node]| match run {
-            [node @ Node::Band(inner)] if entered(node) => {
-                inner.with_body(self.sunk_into(&inner.body, depth + 1, enters))
-            }
-            _ => self.with_body(run.to_vec()),
-        };
-        nodes.chunk_by(|first, second| !entered(first) && !entered(second)).map(sink_over).collect()
-    }
-
-    /// Splits it, at any depth, into runs of leaves that `is_chosen` accepts and runs of others.
-    pub fn partitioned(&self, is_chosen: &dyn Fn(&Leaf) -> bool) -> Vec<(bool, Node)> {
-        let mut parts = Vec::new();
-        for node in &self.body {
-            match node {
-                Node::Leaf(leaf) => parts.push((is_chosen(leaf), node.clone())),
-                Node::Band(band) => parts.extend(band.partitioned(is_chosen)),
-            }
-        }
-        let gather = |run: &[(bool, Node)]| {
-            (run[0].0, self.with_body(run.iter().map(|part| part.1.clone()).collect()))
-        };
-        parts.chunk_by(|first, second| first.0 == second.0).map(gather).collect()
-    }
-
-    /// The same loop along `axis`, backwards if `reverse`, and then `shift` iterations later.
-    pub fn aligned(&self, axis: Var, reverse: bool, shift: &Poly) -> Self {
-        let (mut band, sign) = (Self { axis, ..self.clone() }, if reverse { -1 } else { 1 });
-        let swap = |own| {
-            [(self.axis, axis), (axis, self.axis)]
-                .iter()
-                .find(|pair| pair.0 == own)
-                .map_or(own, |pair| pair.1)
-        };
-        let mut realign = |placement: &mut Placement| {
-            if placement.axis == axis {
-                placement.direction *= sign;
-                placement.offset = &placement.offset * sign + shift;
-            }
-        };
-        for node in &mut band.body {
-            node.swap_axes(&swap);
-            node.for_each_placement(&mut realign);
-        }
-        band
-    }
-
-    /// The same, but in each iteration the loops just inside it run `skew` places further along
-    /// their axes than in the last. A loop that was further out in the source stays as it is.
-    pub fn skewed(&self, skew: u32) -> Self {
-        let mut band = self.clone();
-        for node in &mut band.body {
-            let Some(inner) = node.as_band().map(|inner| inner.axis) else { continue };
-            node.for_each_leaf(&mut |leaf| {
-                if let Some(level) =
-                    leaf.level_of(inner).filter(|&level| Some(level) > leaf.level_of(self.axis))
-                {
-                    let offset =
-                        leaf.on(self.axis).axis_value() * i128::from(skew) + &leaf.placements[level].offset;
-                    Rc::make_mut(&mut leaf.placements)[level].offset = offset;
-                }
-            });
-        }
-        band
-    }
-}
-
-impl Leaf {
-    pub fn is_pinned(&self) -> bool {
-        self.placements.last().is_some_and(|placement| placement.direction == 0)
-    }
-
-    /// Which of the statement's loops, from the outermost, runs along `axis`.
-    pub fn level_of(&self, axis: Var) -> Option<usize> {
-        self.placements.iter().position(|placement| placement.axis == axis)
-    }
-
-    pub fn on(&self, axis: Var) -> &Placement {
-        &self.placements[self.level_of(axis).expect("a leaf has the axis of each band above it")]
-    }
-
-    /// A polynomial of the statement's counters, as one of the axes.
-    pub fn along_axes(&self, poly: &Poly) -> Poly {
-        poly.substitute(|var| {
-            let placement = self.placements.iter().find(|at| at.counter == var && at.direction != 0)?;
-            let distance = Poly::from(placement.axis) - self.along_axes(&placement.offset);
-            Some(if placement.direction < 0 { -distance } else { distance })
-        })
-    }
-
-    /// A polynomial of the axes, as one of the statement's counters.
-    pub fn along_counters(&self, poly: &Poly) -> Poly {
-        poly.substitute(|var| self.level_of(var).map(|level| self.placements[level].axis_value()))
-    }
-}
-
-impl Placement {
-    /// In terms of the counters.
-    pub fn axis_value(&self) -> Poly {
-        &self.offset + Poly::from_terms([(self.counter.into(), self.direction)])
     }
 }
