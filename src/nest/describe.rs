@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::facts::{Facts, Param};
+use super::model::Nest;
 use super::poly::Poly;
 use super::rewrite::Blueprint;
 use super::schedule::{Kind, Node, Schedule};
@@ -12,21 +13,23 @@ type Namer<'a> = &'a dyn Fn(Value) -> String;
 
 impl Blueprint {
     /// One clause for each thing that the test checks.
-    pub fn describe_test(&self, name: Namer) -> Vec<String> {
+    pub fn describe_test(&self, nest: &Nest, name: Namer) -> Vec<String> {
         let conditions = self
             .thresholds
             .iter()
             .chain(&self.facts.assumptions)
             .map(|condition| self.facts.describe(condition, name));
-        let arrays = self
-            .needs
-            .bases
-            .iter()
-            .map(|(one, other)| format!("{} and {} do not overlap", name(one.base), name(other.base)));
+        let array = |base| match nest.table(base) {
+            Some(table) => format!("the rows of {}", name(table.base)),
+            None => name(base),
+        };
+        let arrays = (self.needs.bases.iter())
+            .map(|(one, other)| format!("{} and {} do not overlap", array(one.base), array(other.base)));
+        let rows = self.needs.distinct_rows.iter().map(|rows| format!("{} ascend", array(rows.base)));
         let parts = self.needs.extents.iter().map(|(one, other)| {
             format!("parts of {} and {} do not overlap", name(one.base), name(other.base))
         });
-        conditions.chain(arrays).chain(parts).collect()
+        conditions.chain(arrays).chain(parts).chain(rows).collect()
     }
 }
 

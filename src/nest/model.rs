@@ -34,6 +34,7 @@ pub struct Nest {
     /// The bytes touched by each plain load and store whose address is understood.
     pub places: FxHashMap<Inst, Place>,
     pub watches: Vec<Watch>,
+    pub tables: Vec<Table>,
     /// The blocks on the lifted path.
     pub blocks: Vec<Block>,
     /// The values that code after the region uses.
@@ -47,6 +48,11 @@ pub struct Nest {
 impl Nest {
     pub fn counted(&self, counter: Var) -> &CountedLoop {
         &self.loops[counter.index()]
+    }
+
+    /// The table, if `base` is the name of one's rows.
+    pub fn table(&self, base: Value) -> Option<&Table> {
+        self.tables.iter().find(|table| table.name == base)
     }
 
     /// Looks through the phis that have one value on the lifted path.
@@ -86,7 +92,7 @@ pub fn inputs_of(func: &Function, inst: Inst, place: Option<&Place>, piece: Opti
     }
     let mut inputs = func.operands(inst).to_vec();
     if let (Some(place), Some(address)) = (place, inputs.last_mut()) {
-        *address = place.base;
+        *address = place.as_computed().0;
     }
     inputs
 }
@@ -252,6 +258,36 @@ pub struct Place {
     pub size: Poly,
     /// Whether `base` points into the same object.
     pub in_bounds: bool,
+    /// With this, `base` only names a [`Table`], and `offset` is as if its rows lay [`Var::ROW`] apart.
+    pub row: Option<Row>,
+}
+
+impl Place {
+    /// A pointer, and the offset from it that gives the address.
+    pub fn as_computed(&self) -> (Value, &Poly) {
+        self.row.as_ref().map_or((self.base, &self.offset), |row| (row.pointer, &row.column))
+    }
+}
+
+/// The address is `column` bytes past `pointer`, which is entry `index` of its table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub pointer: Value,
+    pub index: Poly,
+    pub column: Poly,
+}
+
+/// Pointers to rows, at `base + index * stride + field`, which nothing in the nest writes.
+pub struct Table {
+    /// The first load of one. It is not invariant, so it is never mistaken for the base of an array.
+    pub name: Value,
+    pub base: Value,
+    pub stride: i128,
+    pub field: i128,
+    /// The least of these is the least index that the nest reads, and it is sure to read that.
+    pub firsts: Vec<Poly>,
+    /// The same for minus the greatest.
+    pub negated_lasts: Vec<Poly>,
 }
 
 /// The nest takes a load to be invariant, so nothing written through a base may touch its bytes.

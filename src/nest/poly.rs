@@ -16,6 +16,9 @@ impl Var {
     /// How many parameters there may be, and how many counters.
     pub const LIMIT: usize = Self::TILE as usize - 1;
 
+    /// Stands for the distance between two rows of a table, which has no one value.
+    pub const ROW: Self = Self(Self::LIMIT as u16);
+
     pub fn param(index: usize) -> Self {
         assert!(index < Self::LIMIT);
         Self(index as u16 + 1)

@@ -51,6 +51,10 @@ impl Form {
         Self { unsigned: value >= 0, ..Self::exactly(value.into(), Sign::Signed) }
     }
 
+    pub fn at(base: Value) -> Self {
+        Self { base: Some(base), ..Self::constant(0) }
+    }
+
     pub fn is_exact(&self, sign: Sign) -> bool {
         if sign == Sign::Signed { self.signed } else { self.unsigned }
     }
@@ -90,7 +94,7 @@ impl Lifter<'_> {
     }
 
     /// Gives the counter of each loop that has ended its final value.
-    fn after_loops(&self, mut form: Form, is_running: &dyn Fn(Var) -> bool) -> Option<Form> {
+    pub(super) fn after_loops(&self, mut form: Form, is_running: &dyn Fn(Var) -> bool) -> Option<Form> {
         let has_ended = |&var: &Var| var.is_counter() && !is_running(var);
         while let Some(counter) = form.polys().flat_map(Poly::vars).filter(has_ended).max() {
             let counted = self.loops.get(counter.index()).filter(|counted| counted.ends_at_limit)?;
@@ -141,8 +145,7 @@ impl Lifter<'_> {
         if self.is_pointer(value) {
             let site = value.as_inst().and_then(|inst| self.sites.get(&inst));
             let is_between_loops = site.is_some_and(|site| site.scope == 0 && site.role == Role::Plain);
-            return (is_invariant || is_between_loops)
-                .then(|| Form { base: Some(value), ..Form::constant(0) });
+            return (is_invariant || is_between_loops).then(|| Form::at(value));
         }
         let (param, interval) = match sign {
             Sign::Signed => (Param::Signed(value), Interval::signed(width)),
@@ -282,7 +285,7 @@ impl Lifter<'_> {
         self.indexed(base, source, expr.flags, &operands, depth)
     }
 
-    fn offset_by(&mut self, base: Form, gep: Inst, depth: u32) -> Option<Form> {
+    pub(super) fn offset_by(&mut self, base: Form, gep: Inst, depth: u32) -> Option<Form> {
         let Detail::Gep { source } = self.func[gep].detail else { return None };
         self.indexed(base, source, self.func[gep].flags, self.func.operands(gep), depth)
     }

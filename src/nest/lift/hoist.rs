@@ -104,7 +104,7 @@ impl Lifter<'_> {
             .form_in(self.func.operand(load, 0), &Domain::default())
             .filter(|form| form.needs.is_empty())?;
         let size = i128::from(self.cx.store_size(self.func[load].ty)?).into();
-        Some(Place { base: form.base?, offset: form.poly, size, in_bounds: false })
+        Some(Place { base: form.base?, offset: form.poly, size, in_bounds: false, row: None })
     }
 
     /// A hoisted load of the same bytes. Each loop reloads its pointers, but they are the same arrays.

@@ -11,6 +11,7 @@ mod evolution;
 mod hoist;
 mod places;
 mod reductions;
+mod rows;
 mod scene;
 mod sources;
 mod statements;
@@ -27,7 +28,7 @@ use self::evolution::Form;
 pub use self::scene::Scene;
 use super::domain::Domain;
 use super::facts::Facts;
-use super::model::{Branchy, CountedLoop, Nest};
+use super::model::{Branchy, CountedLoop, Nest, Table};
 use super::poly::Var;
 use super::refusal::Refusal;
 use crate::analysis::Loop;
@@ -157,6 +158,7 @@ struct Lifter<'a> {
     may_watch: bool,
     /// Each hoisted load, with each writer that may change it.
     watched: Vec<(Inst, Inst)>,
+    tables: Vec<Table>,
     forms: FxHashMap<Value, Option<Form>>,
     /// How far a value is past a phi, by so many steps at most.
     distances: FxHashMap<(Inst, Inst, u32), Option<Form>>,
@@ -184,6 +186,7 @@ impl<'a> Lifter<'a> {
             writers: Vec::new(),
             may_watch: false,
             watched: Vec::new(),
+            tables: Vec::new(),
             forms: FxHashMap::default(),
             distances: FxHashMap::default(),
             invariants: RefCell::default(),

@@ -8,7 +8,7 @@ use crate::nest::domain::Domain;
 use crate::nest::facts::Param;
 use crate::nest::interval::Interval;
 use crate::nest::model::{Access, Place};
-use crate::nest::poly::Poly;
+use crate::nest::poly::{Poly, Var};
 
 /// Of `dim[0].sm` in the `CFI_cdesc_t` of Fortran's C binding, whose base address is at 0.
 const FIRST_STRIDE_OFFSET: i128 = 40;
@@ -47,13 +47,16 @@ impl Lifter<'_> {
         (0..pointers).map(access).collect()
     }
 
-    fn place(&mut self, inst: Inst, address: Value, size: Poly) -> Option<Place> {
+    pub(super) fn place(&mut self, inst: Inst, address: Value, size: Poly) -> Option<Place> {
         let site = self.sites[&inst];
         let domain = self.domain(site.scope);
-        let mut form = self.form_in(address, &domain).filter(|form| form.poly.is_linear_in_counters())?;
+        let flat = self.form_in(address, &domain);
+        let is_in_row = flat.is_none() && self.func[inst].is_simple_access();
+        let form = if is_in_row { self.form_in_row(address, &domain) } else { flat };
+        let mut form = form.filter(|form| form.poly.is_linear_in_counters())?;
         self.expect_contiguity(&mut form, &size);
         if !form.signed {
-            let walks = self.func[inst].is_simple_access() && self.always_runs(inst);
+            let walks = !is_in_row && self.func[inst].is_simple_access() && self.always_runs(inst);
             let offset = walks
                 .then(|| first_of_walk(&form.poly, &domain))
                 .flatten()
@@ -61,8 +64,14 @@ impl Lifter<'_> {
             let range = Interval::signed(self.width_of(address)?);
             form.needs.extend([&offset - range.min, -offset + range.max]);
         }
-        let place = Place { base: form.base?, offset: form.poly, size, in_bounds: form.unsigned };
-        self.facts.require_all(&form.needs, &domain).then_some(place)
+        let place = Place { base: form.base?, offset: form.poly, size, in_bounds: form.unsigned, row: None };
+        self.facts.require_all(&form.needs, &domain).then_some(())?;
+        if !is_in_row {
+            return Some(place);
+        }
+        let (base, row) = self.row(place.base, place.offset, &domain)?;
+        let offset = Some(&row.index * Var::ROW + &row.column).filter(|offset| !offset.is_lost())?;
+        Some(Place { base, offset, row: Some(row), ..place })
     }
 
     /// A Fortran array of assumed shape has its strides in a descriptor, but the first is nearly

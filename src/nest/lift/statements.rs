@@ -35,6 +35,7 @@ impl Lifter<'_> {
             results: std::mem::take(&mut values.results),
             final_insts: Vec::new(),
             watches,
+            tables: std::mem::take(&mut self.tables),
             declares_scopes: self.sites.keys().any(declares),
         };
         let steps = self.steps(&nest, &values);

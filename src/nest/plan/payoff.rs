@@ -35,8 +35,14 @@ impl Planner<'_> {
             return Ok(Vec::new());
         }
         let (nest, original) = (self.nest, Schedule::original(self.nest));
-        let comparisons = self.prover.prove(&draft.schedule)?.size() + nest.facts.assumptions.len();
-        let test = if comparisons > 0 { TEST_CYCLES.0 + TEST_CYCLES.1 * comparisons as f64 } else { 0.0 };
+        let needs = self.prover.prove(&draft.schedule)?;
+        let comparisons = needs.size() + nest.facts.assumptions.len();
+        let extents = needs.bases.iter().flat_map(|pair| [&pair.0, &pair.1]).chain(&needs.distinct_rows);
+        let row_loops = extents.filter(|extent| nest.table(extent.base).is_some()).count();
+        let test = |size: f64| match comparisons {
+            0 => 0.0,
+            _ => TEST_CYCLES.0 + TEST_CYCLES.1 * (comparisons as f64 + row_loops as f64 * size),
+        };
         let only_fuses = draft
             .decisions
             .iter()
@@ -44,7 +50,7 @@ impl Planner<'_> {
         // LLVM unrolls a tiny nest completely, and then its order hardly matters.
         let margin = if only_fuses { 0.0 } else { MARGIN_CYCLES };
         let (old, new) = (self.cycles(&original)?, self.cycles(&draft.schedule)?);
-        if (0..2).map(|size| (new[size] + test + margin) / old[size]).sum::<f64>() / 2.0
+        if (0..2).map(|size| (new[size] + test(self.sizes[size]) + margin) / old[size]).sum::<f64>() / 2.0
             > 1.0 + TOLERANCE - self.policy.least_gain
         {
             return Err(Refusal::Unprofitable);
@@ -53,8 +59,10 @@ impl Planner<'_> {
         let (old, new) =
             (self.cycles_at(&original, TRIAL_SIZES)?, self.cycles_at(&draft.schedule, TRIAL_SIZES)?);
         let tolerance = 1.0 + TOLERANCE - self.policy.least_gain.min(0.0);
-        let loses =
-            |&trial: &usize| TRIAL_SIZES[trial] < self.sizes[0] && new[trial] + test > old[trial] * tolerance;
+        let loses = |&trial: &usize| {
+            TRIAL_SIZES[trial] < self.sizes[0]
+                && new[trial] + test(TRIAL_SIZES[trial]) > old[trial] * tolerance
+        };
         let size = (0..TRIAL_SIZES.len()).rfind(loses).map_or(LEAST_SIZE, |trial| 2.0 * TRIAL_SIZES[trial]);
         // Plain fusion loses a few cycles at most, which is not worth a second copy of the loops.
         if !nest.facts.may_assume || (only_fuses && comparisons == 0 && size <= 64.0) {

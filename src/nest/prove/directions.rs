@@ -65,7 +65,7 @@ impl<'a> Dependences<'a> {
                 (domains[0].paired_with(&domains[1]), domains[0].depth_shared_with(&domains[1]));
             let overlap = [Effort::AllRows, Effort::SymbolicRows]
                 .into_iter()
-                .filter(|_| places[0].base == places[1].base);
+                .filter(|_| places[0].base == places[1].base && places[0].row.is_none());
             let overlap = overlap
                 .filter_map(|effort| {
                     overlap::between(&nest.facts, &paired, places[0], places[1], effort, false)

@@ -11,6 +11,7 @@ use crate::nest::model::{Nest, Place};
 use crate::nest::poly::Poly;
 
 /// The bytes from `base` plus the least of `starts` up to `base` plus the greatest of `ends`.
+/// If `base` names a table, those bytes of each of its rows.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Extent {
     pub base: Value,
@@ -61,16 +62,15 @@ impl<'a> Extents<'a> {
         places: impl IntoIterator<Item = (&'p Place, &'p Domain)>,
     ) -> Option<Rc<Extent>> {
         let Self { scene, nest, .. } = self;
-        if !nest.facts.may_assume
-            || !nest.is_invariant(base)
-            || scene.func.type_of(scene.cx, base) != Type::PTR
-        {
+        let is_at_hand = nest.is_invariant(base) || nest.table(base).is_some();
+        if !nest.facts.may_assume || !is_at_hand || scene.func.type_of(scene.cx, base) != Type::PTR {
             return None;
         }
         let (mut starts, mut negated_ends, mut guesses) = (Vec::new(), Vec::new(), Vec::new());
         for (place, domain) in places {
-            keep_least(&mut starts, domain.lower_bound(&place.offset, &mut guesses)?);
-            keep_least(&mut negated_ends, domain.lower_bound(&-(&place.offset + &place.size), &mut guesses)?);
+            let offset = place.as_computed().1;
+            keep_least(&mut starts, domain.lower_bound(offset, &mut guesses)?);
+            keep_least(&mut negated_ends, domain.lower_bound(&-(offset + &place.size), &mut guesses)?);
         }
         let mut provisos = Vec::new();
         guesses.into_iter().for_each(|guess| conjoin(&mut provisos, guess));

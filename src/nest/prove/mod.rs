@@ -176,6 +176,9 @@ impl<'a> Prover<'a> {
             );
             return Ok(());
         }
+        if first.row.is_some() {
+            needs.add_distinct_rows(&self.extents.whole(first.base).ok_or(Doubt::MayAlias)?);
+        }
         let mut doubt = Doubt::UnknownSubscripts;
         for overlap in self.overlaps(one, other) {
             match pairs.meet(&self.solver, &overlap.relation) {
@@ -188,7 +191,7 @@ impl<'a> Prover<'a> {
             }
         }
         let domains = [one, other].map(|id| self.domain(id.0));
-        if !has_free_offset(first, second, domains) {
+        if first.row.is_some() || !has_free_offset(first, second, domains) {
             return Err(doubt);
         }
         let extent = |place: &Place, domain| self.extents.of(place.base, [(place, domain)]).ok_or(doubt);
@@ -221,7 +224,7 @@ impl<'a> Prover<'a> {
         self.overlaps(one, other).find(parts).map(|overlap| overlap.conditions.clone())
     }
 
-    /// When two accesses with places on one base meet, in ever more detail.
+    /// When two accesses with places on one base meet, in ever more detail. Rows are taken to be distinct.
     fn overlaps(&self, one: AccessId, other: AccessId) -> impl Iterator<Item = Rc<Overlap>> {
         [Effort::SymbolicRows, Effort::AllRows].into_iter().filter_map(move |effort| {
             let (first, second) = (self.access(one).place.as_ref()?, self.access(other).place.as_ref()?);

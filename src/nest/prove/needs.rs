@@ -18,6 +18,8 @@ pub struct Needs {
     pub bases: Vec<Apart>,
     /// Parts of one array that must lie apart.
     pub extents: Vec<Apart>,
+    /// The tables whose rows must lie apart from each other.
+    pub distinct_rows: Vec<Rc<Extent>>,
     /// The variables whose reductions change their order.
     pub reassociated: Vec<usize>,
 }
@@ -27,6 +29,7 @@ impl Needs {
         self.add_conditions(&other.conditions);
         other.bases.iter().for_each(|pair| self.add_bases(pair));
         other.extents.iter().for_each(|pair| self.add_extents(pair));
+        other.distinct_rows.iter().for_each(|rows| self.add_distinct_rows(rows));
         self.reassociated.extend(&other.reassociated);
     }
 
@@ -48,6 +51,13 @@ impl Needs {
         }
     }
 
+    pub(super) fn add_distinct_rows(&mut self, rows: &Rc<Extent>) {
+        if !self.distinct_rows.contains(rows) {
+            self.add_conditions(&rows.provisos);
+            self.distinct_rows.push(rows.clone());
+        }
+    }
+
     fn add_provisos(&mut self, (first, second): &Apart) {
         self.add_conditions(&first.provisos);
         self.add_conditions(&second.provisos);
@@ -55,7 +65,7 @@ impl Needs {
 
     /// How many comparisons the test makes.
     pub fn size(&self) -> usize {
-        self.conditions.len() + 2 * (self.bases.len() + self.extents.len())
+        self.conditions.len() + 2 * (self.bases.len() + self.extents.len() + self.distinct_rows.len())
     }
 
     pub fn separates(&self, first: Value, second: Value) -> bool {

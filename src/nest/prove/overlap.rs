@@ -47,8 +47,9 @@ pub(super) fn between(
     trusts_subscripts: bool,
 ) -> Option<Overlap> {
     let (distance, sizes) =
-        (&first.offset - second.offset.primed(), (first.size.clone(), second.size.primed()));
-    let (rows, conditions) = Default::default();
+        (first.as_computed().1 - second.as_computed().1.primed(), (first.size.clone(), second.size.primed()));
+    let in_table = first.row.iter().zip(&second.row).map(|(one, other)| &one.index - other.index.primed());
+    let (rows, conditions) = (in_table.collect(), Vec::new());
     let mut splitter = Splitter { facts, domain, sizes, trusts_subscripts, distance, rows, conditions };
     for _ in 0..=domain.depth() {
         if let Some(stride) = splitter.symbolic_stride() {

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::emitter::Emitter;
+use super::overlaps::Range;
 use crate::analysis::effects::speculated;
 use crate::ir::{Detail, Flags, InstData, Intrinsic, Opcode, Predicate, Type, TypeData, Value};
 use crate::nest::facts::Param;
@@ -22,10 +23,10 @@ type Number = (Value, Interval);
 #[derive(Default)]
 pub(super) struct Check {
     /// What must all be true for the test to go on.
-    pending: Vec<Value>,
+    pub pending: Vec<Value>,
     params: FxHashMap<Var, Number>,
     exact: FxHashMap<Poly, Number>,
-    extents: Vec<(Rc<Extent>, [Value; 2])>,
+    pub ranges: Vec<(Rc<Extent>, Range)>,
     is_closed: bool,
 }
 
@@ -49,17 +50,7 @@ impl Emitter<'_> {
             self.require_each(&blueprint.thresholds);
         }
         facts.assumptions[tested..].iter().for_each(|assumption| self.require(assumption));
-        for (first, second) in blueprint.needs.bases.iter().chain(&blueprint.needs.extents) {
-            let ([first_start, first_end], [second_start, second_end]) =
-                (self.addresses(first), self.addresses(second));
-            let mut builder = self.builder();
-            let (below, above) = (
-                builder.icmp(Predicate::Ule, first_end, second_start),
-                builder.icmp(Predicate::Ule, second_end, first_start),
-            );
-            let apart = builder.binary(Opcode::Or, Flags::empty(), below, above);
-            self.check.pending.push(apart);
-        }
+        self.require_no_overlap();
         for (index, param) in facts.params.iter().enumerate() {
             if matches!(param, Param::Floor { .. } | Param::AtLeastZero(_)) {
                 self.param(Var::param(index));
@@ -104,7 +95,7 @@ impl Emitter<'_> {
         self.check.pending.push(holds);
     }
 
-    fn branch_on_pending(&mut self) {
+    pub fn branch_on_pending(&mut self) {
         let pending =
             std::mem::take(&mut self.check.pending).into_iter().filter(|&holds| holds != Value::TRUE);
         let mut builder = self.builder();
@@ -117,34 +108,8 @@ impl Emitter<'_> {
         (self.block, self.prelude) = (next, next);
     }
 
-    /// The first address of an extent, and the first past it.
-    fn addresses(&mut self, extent: &Rc<Extent>) -> [Value; 2] {
-        if let Some(known) = self.check.extents.iter().find(|entry| entry.0 == *extent) {
-            return known.1;
-        }
-        let base = self.integer(extent.base, false);
-        let ends = [(&extent.starts, Intrinsic::SMin), (&extent.ends, Intrinsic::SMax)].map(
-            |(offsets, extremum)| {
-                let offsets: Vec<Value> = offsets.iter().map(|offset| self.exactly(offset).0).collect();
-                let offset = self.extremum(extremum, &offsets);
-                self.add(base, offset)
-            },
-        );
-        // An estimate that is too wide may wrap around the address space.
-        let in_order = self.builder().icmp(Predicate::Ule, ends[0], ends[1]);
-        self.check.pending.push(in_order);
-        let bits = self.cx.data_layout.pointer_bits(0);
-        if bits < 64 {
-            let top = self.cx.int(Type::I64, 1 << bits);
-            let in_space = self.builder().icmp(Predicate::Ule, ends[1], top);
-            self.check.pending.push(in_space);
-        }
-        self.check.extents.push((extent.clone(), ends));
-        ends
-    }
-
     /// The true value of an invariant polynomial, unless the test fails.
-    fn exactly(&mut self, poly: &Poly) -> Number {
+    pub fn exactly(&mut self, poly: &Poly) -> Number {
         if let Some(&known) = self.check.exact.get(poly) {
             return known;
         }
@@ -258,7 +223,7 @@ impl Emitter<'_> {
     }
 
     /// An invariant integer or pointer as an `i64` that is not poison.
-    fn integer(&mut self, source: Value, is_signed: bool) -> Value {
+    pub fn integer(&mut self, source: Value, is_signed: bool) -> Value {
         let (cx, value) = (self.cx, self.invariant(source));
         let attributes = &cx[cx[self.func.global()].attributes];
         let is_defined = match value {

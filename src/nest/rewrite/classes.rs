@@ -8,7 +8,7 @@ use crate::ir::Value;
 use crate::nest::domain::conjoin;
 use crate::nest::model::Nest;
 use crate::nest::poly::{Poly, Var};
-use crate::nest::prove::{AccessId, Prover};
+use crate::nest::prove::{AccessId, Needs, Prover};
 
 const MAX_CLASSES: usize = 48;
 
@@ -25,6 +25,7 @@ struct Class {
 pub struct Classifier<'a, 'p> {
     pub nest: &'a Nest,
     pub prover: &'a Prover<'p>,
+    pub needs: &'a Needs,
     pub destinations: &'a [Option<AccessId>],
     /// What the answers rest on; `None` if the run-time test may not grow for their sake.
     pub conditions: Option<Vec<Poly>>,
@@ -110,6 +111,11 @@ impl Classifier<'_, '_> {
     }
 
     fn are_apart(&mut self, one: &Class, other: &Class, var: Var, bounds: &[Poly]) -> bool {
+        if self.nest.table(one.base).is_some()
+            && self.needs.distinct_rows.iter().all(|rows| rows.base != one.base)
+        {
+            return false;
+        }
         let in_later_iteration = |poly: &Poly| poly.replace(var, &var.primed().into());
         let counters = |class: &Class| {
             self.nest.statements[class.sample.0.0].domain.counters().zip(class.sample.1.clone())

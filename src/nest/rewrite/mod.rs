@@ -12,6 +12,7 @@ mod code;
 mod control;
 mod emitter;
 mod lower;
+mod overlaps;
 mod scopes;
 mod statement;
 
@@ -76,6 +77,7 @@ impl Blueprint {
         let is_free = |extra: &Needs| {
             extra.extents.iter().all(|pair| needs.extents.contains(pair))
                 && extra.bases.iter().all(|pair| needs.separates(pair.0.base, pair.1.base))
+                && extra.distinct_rows.iter().all(|rows| needs.distinct_rows.contains(rows))
                 && extra.conditions.iter().all(|condition| facts.implies(&[], condition))
         };
         let mut destinations = Vec::new();
@@ -116,7 +118,8 @@ impl Blueprint {
     /// What tells more accesses apart may join a run-time test, but is not worth starting one.
     fn classify_accesses(&mut self, nest: &Nest, prover: &Prover) {
         let conditions = self.is_tested().then(Vec::new);
-        let mut classifier = Classifier { nest, prover, destinations: &self.destinations, conditions };
+        let mut classifier =
+            Classifier { nest, prover, needs: &self.needs, destinations: &self.destinations, conditions };
         classifier.visit(&mut self.code);
         classifier.conditions.into_iter().flatten().for_each(|condition| self.facts.assume(condition));
     }

@@ -126,7 +126,8 @@ impl Copier<'_, '_> {
     fn fresh_address(&mut self, access: Inst) -> Option<Value> {
         let place = self.emitter.nest.places.get(&access)?;
         let (_, ty) = self.emitter.func.accessed(self.emitter.cx, access)?;
-        let (base, offset) = (self.value(place.base), self.here(&place.offset));
+        let (base, offset) = place.as_computed();
+        let (base, offset) = (self.value(base), self.here(offset));
         Some(self.emitter.address(base, &offset, ty, place.in_bounds))
     }
 

@@ -206,7 +206,7 @@ impl<'a> Narrator<'a> {
     }
 
     fn test(&self, rewrite: &Rewrite) -> String {
-        let clauses = rewrite.blueprint.describe_test(&|value| self.operand(value));
+        let clauses = rewrite.blueprint.describe_test(&rewrite.nest, &|value| self.operand(value));
         format!("The new loops run if {}; otherwise the original ones do.", clauses.join(", "))
     }
 
