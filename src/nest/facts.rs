@@ -179,7 +179,7 @@ impl Facts {
         (conditions.is_empty() || self.is_worth_testing(&conditions)).then_some(conditions)
     }
 
-    /// Whether a test of `conditions` is allowed, and could pass when the loops are long.
+    /// Whether a test of `conditions` is allowed, and is not plainly bound to fail on long loops.
     pub fn is_worth_testing(&self, conditions: &[Poly]) -> bool {
         let holds_for_modest_values = |condition: &Poly| condition.constant_term() >= LIMIT_OF_A_TYPE;
         let could_pass = || {

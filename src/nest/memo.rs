@@ -7,13 +7,17 @@ use rustc_hash::FxHashMap;
 
 pub struct Memo<K, V>(RefCell<FxHashMap<K, V>>);
 
-impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+impl<K: Hash + Eq + Clone, V: Clone> Memo<K, V> {
     pub fn new() -> Self {
         Self(RefCell::default())
     }
 
-    /// `compute` must not ask this same memo.
-    pub fn get(&self, key: K, compute: impl FnOnce(&K) -> V) -> V {
-        self.0.borrow_mut().entry(key).or_insert_with_key(compute).clone()
+    pub fn get(&self, key: &K, compute: impl FnOnce() -> V) -> V {
+        let known = self.0.borrow().get(key).cloned();
+        known.unwrap_or_else(|| {
+            let value = compute();
+            self.0.borrow_mut().insert(key.clone(), value.clone());
+            value
+        })
     }
 }

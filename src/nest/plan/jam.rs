@@ -18,7 +18,7 @@ const WORTHWHILE: f64 = 0.85;
 impl Planner<'_> {
     /// The answer is kept, since the choice of an order has mostly asked for it before.
     pub(super) fn jam(&self, schedule: &Schedule) -> Draft {
-        self.jams.get(schedule.clone(), |_| self.jam_each_innermost_loop(Draft::of(schedule.0.clone())))
+        self.jams.get(schedule, || self.jam_each_innermost_loop(Draft::of(schedule.0.clone())))
     }
 
     fn jam_each_innermost_loop(&self, mut draft: Draft) -> Draft {

@@ -198,7 +198,7 @@ impl<'a> Planner<'a> {
     }
 
     fn cycles(&self, schedule: &Schedule) -> Result<[f64; 2], Refusal> {
-        self.prices.get(schedule.clone(), |_| self.cycles_at(schedule, self.sizes))
+        self.prices.get(schedule, || self.cycles_at(schedule, self.sizes))
     }
 
     fn cycles_at<const N: usize>(&self, schedule: &Schedule, sizes: [f64; N]) -> Result<[f64; N], Refusal> {

@@ -1,5 +1,6 @@
 //! Whether a whole plan pays, and from what trip counts on.
 
+use super::reshape::pins_in_order;
 use super::{Draft, Planner, TOLERANCE};
 use crate::nest::hints::Transformation;
 use crate::nest::model::Nest;
@@ -31,9 +32,13 @@ const MAX_SHORT_NEST: usize = 32;
 impl Planner<'_> {
     /// The conditions under which the draft is worth running in place of the original.
     pub fn thresholds(&self, draft: &Draft) -> Result<Vec<Poly>, Refusal> {
-        if draft.is_forced {
-            return Ok(Vec::new());
-        }
+        let mut thresholds = if draft.is_forced { Vec::new() } else { self.least_sizes(draft)? };
+        thresholds.extend(pins_in_order(&draft.schedule).into_iter().filter(|_| self.nest.facts.may_assume));
+        thresholds.retain(|threshold| !self.nest.facts.implies(&[], threshold));
+        Ok(thresholds)
+    }
+
+    fn least_sizes(&self, draft: &Draft) -> Result<Vec<Poly>, Refusal> {
         let (nest, original) = (self.nest, Schedule::original(self.nest));
         let needs = self.prover.prove(&draft.schedule)?;
         let comparisons = needs.size() + nest.facts.assumptions.len();
@@ -71,11 +76,10 @@ impl Planner<'_> {
         let located = draft.schedule.located();
         let unpinned = located.iter().filter(|at| !at.leaf.is_pinned());
         let deepest = unpinned.max_by_key(|at| at.leaf.placements.len()).expect("a loop has a statement");
-        let mut thresholds = Vec::from_iter(
-            inner_loop_threshold(nest, deepest).into_iter().chain(work_threshold(nest, deepest, size)),
-        );
-        thresholds.retain(|threshold| !nest.facts.implies(&[], threshold));
-        Ok(thresholds)
+        Ok(inner_loop_threshold(nest, deepest)
+            .into_iter()
+            .chain(work_threshold(nest, deepest, size))
+            .collect())
     }
 
     /// For each short trip count of the innermost loop, a polynomial that is zero just then.

@@ -1,8 +1,8 @@
-//! Changes to the inside of a loop that keep its order, and may let it move where it could not.
+//! Changes to the inside of a loop that may let it move where it could not.
 
 use super::Planner;
 use crate::nest::poly::Poly;
-use crate::nest::schedule::{Band, Kind, Leaf, Node, Placement};
+use crate::nest::schedule::{Band, Kind, Leaf, Node, Path, Placement, Schedule};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reshaping {
@@ -41,6 +41,11 @@ impl Planner<'_> {
         let place = band.body.iter().position(|node| node.height() + 1 == band.height())?;
         let inner = band.body[place].as_band().filter(|inner| inner.kind == Kind::Points)?;
         let (first, last) = self.ends_of(inner);
+        let (facts, rows) = (&self.nest.facts, &last - &first + 1);
+        let has_both = 0 < place && place + 1 < band.body.len();
+        if has_both && !(rows.is_invariant() && (facts.may_assume || facts.implies(&[], &rows))) {
+            return None;
+        }
         let pin_all = |nodes: &[Node], position: Poly| -> Option<Vec<Node>> {
             nodes
                 .iter()
@@ -51,6 +56,19 @@ impl Planner<'_> {
             (pin_all(&band.body[..place], first - 1)?, pin_all(&band.body[place + 1..], last + 1)?);
         Some(Band { body: vec![inner.with_body([before, inner.body.clone(), after].concat())], ..*band })
     }
+}
+
+/// What keeps the pins at the two ends of a loop in order. Otherwise it would go through all the
+/// idle iterations between them, however many an empty loop's bounds make those.
+pub(super) fn pins_in_order(schedule: &Schedule) -> Vec<Poly> {
+    let distance = |path: &Path| {
+        let band = schedule.band(path);
+        let pins = band.leaves().filter(|leaf| leaf.on(band.axis).direction == 0);
+        let mut positions = pins.map(|leaf| leaf.along_axes(&leaf.on(band.axis).offset));
+        let first = positions.next()?;
+        Some(positions.last()? - first).filter(Poly::is_invariant)
+    };
+    schedule.band_paths().iter().filter_map(distance).collect()
 }
 
 /// `node`, to go into the sibling `band` where its axis is at `position`.

@@ -154,7 +154,7 @@ impl<'a> CostModel<'a> {
     }
 
     fn place(&self, leaf: &Leaf) -> Rc<Placed> {
-        self.placed.get(leaf.clone(), |_| {
+        self.placed.get(leaf, || {
             let streams = self.numbering.borrow_mut().streams(&self.nest.statements[leaf.statement], leaf);
             Rc::new(Placed { leaf: leaf.clone(), streams })
         })

@@ -52,7 +52,7 @@ impl<'a> Extents<'a> {
         let all = self.nest.statements.iter().flat_map(|statement| {
             statement.accesses.iter().filter_map(|access| Some((access.place.as_ref()?, &*statement.domain)))
         });
-        self.by_base.get(base, |_| self.of(base, all.filter(|entry| entry.0.base == base)))
+        self.by_base.get(&base, || self.of(base, all.filter(|entry| entry.0.base == base)))
     }
 
     /// `None` if the test cannot compute it.

@@ -42,6 +42,8 @@ const MAX_QUESTIONS: usize = 50_000;
 pub type AccessId = (usize, usize);
 /// In the order of the source.
 type Statements = (usize, usize);
+/// The offset and the size of a place.
+type Bytes<'a> = [&'a Poly; 2];
 type Verdict = Result<Rc<Needs>, Refusal>;
 
 pub struct Prover<'a> {
@@ -58,7 +60,7 @@ pub struct Prover<'a> {
     verdicts: Memo<(Statements, Rc<Ordering>), Verdict>,
     domains: Memo<Statements, Rc<Domain>>,
     inversions: Memo<(Statements, Rc<Ordering>), Option<Rc<Pairs>>>,
-    overlaps: Memo<(Statements, [[&'a Poly; 2]; 2], Effort), Option<Rc<Overlap>>>,
+    overlaps: Memo<(Statements, [Bytes<'a>; 2], Effort), Option<Rc<Overlap>>>,
 }
 
 impl<'a> Prover<'a> {
@@ -106,7 +108,8 @@ impl<'a> Prover<'a> {
         let ordering = Rc::new(Ordering::if_changed(first, second, depth, swapped)?);
         let conflicts = self.conflicts(pair)?;
         Some(
-            self.verdicts.get((pair, ordering), |key| self.prove_pair(pair, &conflicts, &key.1).map(Rc::new)),
+            self.verdicts
+                .get(&(pair, ordering.clone()), || self.prove_pair(pair, &conflicts, &ordering).map(Rc::new)),
         )
     }
 
@@ -119,7 +122,7 @@ impl<'a> Prover<'a> {
         if self.solver.questions.get() > MAX_QUESTIONS {
             return Err(Refusal::OutOfBudget);
         }
-        let inverted = self.inversions.get((self.peers_of(pair), ordering.clone()), |_| {
+        let inverted = self.inversions.get(&(self.peers_of(pair), ordering.clone()), || {
             self.pairs(pair, ordering.inversions(self.domain(pair.0), self.domain(pair.1))).map(Rc::new)
         });
         let mut needs = Needs::default();
@@ -229,7 +232,7 @@ impl<'a> Prover<'a> {
         [Effort::SymbolicRows, Effort::AllRows].into_iter().filter_map(move |effort| {
             let (first, second) = (self.access(one).place.as_ref()?, self.access(other).place.as_ref()?);
             let (pair, bytes) = ((one.0, other.0), [first, second].map(|place| [&place.offset, &place.size]));
-            self.overlaps.get((self.peers_of(pair), bytes, effort), |_| {
+            self.overlaps.get(&(self.peers_of(pair), bytes, effort), || {
                 let domain = self.paired_domain(pair);
                 overlap::between(&self.nest.facts, &domain, first, second, effort, self.trusts_subscripts)
                     .map(Rc::new)
@@ -238,7 +241,7 @@ impl<'a> Prover<'a> {
     }
 
     fn conflicts(&self, pair: Statements) -> Option<Rc<Conflicts>> {
-        self.conflicts.get(pair, |_| Conflicts::between(self.scene, self.nest, pair).map(Rc::new))
+        self.conflicts.get(&pair, || Conflicts::between(self.scene, self.nest, pair).map(Rc::new))
     }
 
     fn pairs(&self, pair: Statements, ways: Vec<Relation>) -> Option<Pairs> {
@@ -251,7 +254,7 @@ impl<'a> Prover<'a> {
 
     fn paired_domain(&self, pair: Statements) -> Rc<Domain> {
         self.domains
-            .get(self.peers_of(pair), |_| Rc::new(self.domain(pair.0).paired_with(self.domain(pair.1))))
+            .get(&self.peers_of(pair), || Rc::new(self.domain(pair.0).paired_with(self.domain(pair.1))))
     }
 
     fn peers_of(&self, (first, second): Statements) -> Statements {

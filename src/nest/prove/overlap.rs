@@ -12,6 +12,9 @@ use crate::nest::facts::Facts;
 use crate::nest::model::Place;
 use crate::nest::poly::Poly;
 
+/// In elements.
+const SHORTEST_ROW: i128 = 16;
+
 /// When two accesses touch the same byte, provided that each of `conditions` is at least zero.
 pub(super) struct Overlap {
     pub relation: Relation,
@@ -97,14 +100,15 @@ impl Splitter<'_> {
         Some(unit * alike.iter().fold(0, |common, stride| common.gcd(&stride.content())))
     }
 
-    /// From the longest down, without the step along a row, which a counter or a parameter may make.
+    /// From the longest down, without the shortest, which is the step along a row. But that too is
+    /// taken for a row if it is long beside a parameter's step, as in `a[i][n]`, and a test will tell.
     fn constant_strides(&self) -> Vec<i128> {
         let mut strides: Vec<i128> =
             self.strides().filter_map(|stride| stride.as_constant()).map(i128::abs).collect();
         strides.sort_unstable_by(|a, b| b.cmp(a));
         strides.dedup();
-        let shortest = self.distance.variable_terms().iter().map(|term| term.1.abs()).min();
-        strides.retain(|&stride| Some(stride) > shortest);
+        let steps = || self.distance.variable_terms().iter().map(|term| term.1.abs());
+        strides.pop_if(|&mut last| self.trusts_subscripts || steps().all(|step| step > last / SHORTEST_ROW));
         strides
     }
 

@@ -1,12 +1,11 @@
 //! Sets of pairs of statement instances, and whether any pair in one conflicts.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 
 use crate::nest::domain::Domain;
 use crate::nest::facts::Facts;
+use crate::nest::memo::Memo;
 use crate::nest::poly::Poly;
 use crate::presburger::Emptiness;
 
@@ -55,7 +54,7 @@ pub struct Pairs {
     domain: Rc<Domain>,
     ways: Vec<Relation>,
     /// Neighbouring statements and arrays mostly have the same subscripts.
-    answers: RefCell<FxHashMap<Relation, Emptiness>>,
+    answers: Memo<Relation, Emptiness>,
 }
 
 impl Pairs {
@@ -63,16 +62,13 @@ impl Pairs {
     pub fn new(solver: &Solver, domain: Rc<Domain>, mut ways: Vec<Relation>) -> Option<Self> {
         let is_possible = |way| solver.meet(&domain, way, &Relation::default()) != Emptiness::Empty;
         ways.drain(..ways.iter().position(is_possible)?);
-        Some(Self { domain, ways, answers: RefCell::default() })
+        Some(Self { domain, ways, answers: Memo::new() })
     }
 
     pub fn meet(&self, solver: &Solver, conflict: &Relation) -> Emptiness {
-        if let Some(&known) = self.answers.borrow().get(conflict) {
-            return known;
-        }
-        let mut answers = self.ways.iter().map(|way| solver.meet(&self.domain, way, conflict));
-        let answer = answers.find(|&answer| answer != Emptiness::Empty).unwrap_or(Emptiness::Empty);
-        self.answers.borrow_mut().insert(conflict.clone(), answer);
-        answer
+        self.answers.get(conflict, || {
+            let mut answers = self.ways.iter().map(|way| solver.meet(&self.domain, way, conflict));
+            answers.find(|&answer| answer != Emptiness::Empty).unwrap_or(Emptiness::Empty)
+        })
     }
 }

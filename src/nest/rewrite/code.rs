@@ -19,10 +19,10 @@ pub enum Code {
 
 pub struct LoopCode {
     pub var: Var,
-    /// The loop starts at the first value that meets all the constraints of one of these lists.
-    pub lower: Vec<Vec<Poly>>,
-    /// It ends after the last value that meets all of one of these.
-    pub upper: Vec<Vec<Poly>>,
+    /// The loop starts at the first value that meets the bounds of one of these.
+    pub lower: Vec<Side>,
+    /// It ends after the last value that meets the bounds of one of these.
+    pub upper: Vec<Side>,
     /// Right for any iteration.
     pub general: Body,
     /// Right, and faster, for those that meet its constraints.
@@ -31,6 +31,13 @@ pub struct LoopCode {
     pub is_scalar_jam: bool,
     /// The counters of the source that it runs.
     pub counters: Vec<Var>,
+}
+
+/// Where some of a loop's statements start, or where they end.
+pub struct Side {
+    pub bounds: Vec<Poly>,
+    /// Unless these hold, those statements do not run, and their bounds may lie anywhere.
+    pub guards: Vec<Poly>,
 }
 
 pub struct Steady {
@@ -62,7 +69,7 @@ pub struct Instance {
     pub statement: usize,
     /// The value of each counter around the statement.
     pub counters: Vec<Poly>,
-    /// For each of those, where in its tile and in its jam this instance is.
+    /// For each placement, where in its tile and in its jam this instance is.
     pub in_tile: Vec<Poly>,
     pub in_jam: SmallVec<[u32; 8]>,
     /// The class in [`Body::classes`] of each of the statement's accesses, and then of each variable.
@@ -133,7 +140,7 @@ pub fn fits(code: &[Code], facts: &Facts, around: &mut Vec<(Var, Interval)>) -> 
                 .lower
                 .iter()
                 .chain(&lp.upper)
-                .flatten()
+                .flat_map(|side| side.bounds.iter().chain(&side.guards))
                 .chain(steady)
                 .partition(|poly| poly.mentions(lp.var));
             let bounds: Vec<Bound> = bounds.into_iter().map(|bound| Bound::of(bound, lp.var)).collect();

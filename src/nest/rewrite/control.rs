@@ -41,12 +41,7 @@ impl Emitter<'_> {
 
     fn emit_loop(&mut self, lp: &LoopCode) {
         use Intrinsic::{SMax, SMin};
-        let [mut start, end] =
-            [(&lp.lower, SMax, SMin), (&lp.upper, SMin, SMax)].map(|(lists, tightest, loosest)| {
-                let bounds: Vec<Value> =
-                    lists.iter().map(|list| self.tightest(tightest, list.iter(), lp.var, &[])).collect();
-                self.extremum(loosest, &bounds)
-            });
+        let [mut start, end] = self.ends_of(lp);
         let (cx, sources) =
             (self.cx, Vec::from_iter(lp.counters.iter().map(|&counter| self.nest.counted(counter).id)));
         let id =
@@ -72,6 +67,27 @@ impl Emitter<'_> {
         if steady.has_epilogue {
             self.emit_range(lp, &lp.general, [start, end], id(steady.is_most));
         }
+    }
+
+    /// The first value of the loop's variable, and the first past its last.
+    fn ends_of(&mut self, lp: &LoopCode) -> [Value; 2] {
+        use Intrinsic::{SMax, SMin};
+        let [starts, ends]: [Vec<Value>; 2] =
+            [(&lp.lower, SMax), (&lp.upper, SMin)].map(|(sides, tightest)| {
+                sides.iter().map(|side| self.tightest(tightest, side.bounds.iter(), lp.var, &[])).collect()
+            });
+        let hull = [self.extremum(SMin, &starts), self.extremum(SMax, &ends)];
+        [(&lp.lower, starts, SMin, 0), (&lp.upper, ends, SMax, 1)].map(|(sides, mut values, loosest, own)| {
+            if sides.iter().all(|side| side.guards.is_empty()) {
+                return hull[own];
+            }
+            for (side, value) in sides.iter().zip(&mut values) {
+                if let Some(runs) = self.all_hold(side.guards.iter()) {
+                    *value = self.builder().select(runs, *value, hull[1 - own]);
+                }
+            }
+            self.extremum(loosest, &values)
+        })
     }
 
     /// Runs `body` from `start` while the variable is below `end`, and returns where it stopped.

@@ -5,7 +5,7 @@
 //! The rest only removes guards: an innermost loop gets a steady part in which every statement
 //! runs, and a jammed loop one in which every copy does.
 
-use super::code::{Body, Code, Instance, LoopCode, Steady, is_expressible};
+use super::code::{Body, Code, Instance, LoopCode, Side, Steady, is_expressible};
 use crate::nest::domain::conjoin;
 use crate::nest::model::Nest;
 use crate::nest::poly::{Poly, Var};
@@ -93,19 +93,7 @@ impl Lowering<'_> {
         let axis = band.axis;
         let shadows = self.shadows(band, band.leaves());
         let common = self.common_to(&shadows);
-        let side = |sign: i128| {
-            let on_side = |shadow: &Shadow| {
-                shadow.iter().filter(|bound| bound.slope(axis).signum() == sign).cloned().collect::<Vec<_>>()
-            };
-            let lists = if on_side(&common).is_empty() {
-                shadows.iter().map(on_side).collect()
-            } else {
-                vec![on_side(&common)]
-            };
-            Some(lists)
-                .filter(|lists: &Vec<Vec<Poly>>| lists.iter().all(|list| !list.is_empty()))
-                .ok_or(Refusal::Overflow)
-        };
+        let side = |sign| self.sides(&shadows, &common, axis, sign).ok_or(Refusal::Overflow);
         let mut lp = LoopCode {
             var: axis,
             lower: side(1)?,
@@ -124,7 +112,8 @@ impl Lowering<'_> {
             Kind::Tiles(size) => {
                 lp.var = axis.tile_start();
                 let rename = |constraint: &Poly| constraint.replace(axis, &lp.var.into());
-                lp.lower.iter_mut().chain(&mut lp.upper).flatten().for_each(|bound| *bound = rename(bound));
+                let bounds = lp.lower.iter_mut().chain(&mut lp.upper).flat_map(|side| &mut side.bounds);
+                bounds.for_each(|bound| *bound = rename(bound));
                 inside.enter(lp.var, common.iter().map(rename));
                 inside.tiles.push((axis, size));
                 lp.general = Body::of(size, inside.nodes(&band.body)?);
@@ -160,6 +149,26 @@ impl Lowering<'_> {
         }
         push_guarded(code, guards, Code::Loop(Box::new(lp)));
         Ok(())
+    }
+
+    /// The bounds on one side of `axis`: those that the shadows share, or else those of each.
+    fn sides(&self, shadows: &[Shadow], common: &[Poly], axis: Var, sign: i128) -> Option<Vec<Side>> {
+        let on_side = |shadow: &[Poly]| {
+            let bounds = shadow.iter().filter(|bound| bound.slope(axis).signum() == sign).cloned();
+            Some(Vec::from_iter(bounds)).filter(|bounds| !bounds.is_empty())
+        };
+        if let Some(bounds) = on_side(common) {
+            return Some(vec![Side { bounds, guards: Vec::new() }]);
+        }
+        let own_side = |shadow: &Shadow| {
+            let mut guards = eliminate(shadow.clone(), axis);
+            // A shadow that ends before the start that all share adds no iteration as it is.
+            let shared = || shadow.iter().filter(|bound| bound.slope(axis).signum() == sign).chain(common);
+            let harmless = eliminate(shared().cloned().collect(), axis);
+            guards.retain(|guard| !is_plainly_implied(&harmless, guard));
+            Some(Side { bounds: on_side(shadow)?, guards: self.without_redundant(guards) })
+        };
+        shadows.iter().map(own_side).collect()
     }
 
     /// The iterations of an innermost loop in which all its statements run, pinned ones aside, unless

@@ -213,7 +213,7 @@ impl<'a> Narrator<'a> {
     fn short_cases(&self, Rewrite { nest, short, .. }: &Rewrite) -> String {
         let inner = self.operand(nest.loops[nest.loops.len() - 1].header.into());
         format!(
-            "Loop specialised. {inner} has {} more version(s), each for one short trip count.",
+            "Loop specialised. Ahead of the original, {inner} has {} more version(s), each for one short trip count.",
             short.len()
         )
     }
