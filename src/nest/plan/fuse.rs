@@ -233,16 +233,6 @@ impl Planner<'_> {
         if is_allowed { Ok(()) } else { Err(Refusal::PeelLimit) }
     }
 
-    /// The first and the last value of a band's axis for its first statement.
-    pub(super) fn ends_of(&self, band: &Band) -> (Poly, Poly) {
-        let leaf = band.first_leaf();
-        let placement = leaf.on(band.axis);
-        let span = &self.nest.counted(placement.counter).span;
-        let [first, last] = [&span.first, &span.limit]
-            .map(|end| leaf.along_axes(&(end * placement.direction + &placement.offset)));
-        if placement.direction < 0 { (last, first) } else { (first, last) }
-    }
-
     /// The fused pair, with the loops inside it fused in their turn.
     fn fused(&self, schedule: &Schedule, pair: Pair, alignment: &Alignment, in_strips: bool) -> Candidate {
         let bands = pair.bands(schedule);

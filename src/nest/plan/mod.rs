@@ -9,6 +9,7 @@ mod jam;
 mod order;
 mod payoff;
 mod reshape;
+mod short;
 mod tile;
 mod wave;
 
@@ -19,7 +20,7 @@ use super::hints::Transformation;
 use super::lift::Scene;
 use super::memo::Memo;
 use super::model::Nest;
-use super::poly::Var;
+use super::poly::{Poly, Var};
 use super::price::{CostModel, Target};
 use super::prove::Prover;
 use super::refusal::Refusal;
@@ -254,6 +255,16 @@ impl<'a> Planner<'a> {
         }
         let strip = Kind::Tiles(self.policy.tile_size.unwrap_or(STRIP));
         (schedule.replacing(path, vec![Band::node(axis, strip, nodes)]), true)
+    }
+
+    /// The first and the last value of a band's axis for its first statement.
+    fn ends_of(&self, band: &Band) -> (Poly, Poly) {
+        let leaf = band.first_leaf();
+        let placement = leaf.on(band.axis);
+        let span = &self.nest.counted(placement.counter).span;
+        let [first, last] = [&span.first, &span.limit]
+            .map(|end| leaf.along_axes(&(end * placement.direction + &placement.offset)));
+        if placement.direction < 0 { (last, first) } else { (first, last) }
     }
 
     /// Whether every iteration of `band` writes the same cells.

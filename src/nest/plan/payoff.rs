@@ -7,7 +7,6 @@ use crate::nest::model::Nest;
 use crate::nest::poly::Poly;
 use crate::nest::refusal::Refusal;
 use crate::nest::schedule::{Kind, Leaf, Located, Schedule};
-use crate::presburger::Emptiness;
 
 /// Below this trip count the model's overheads are too rough to trust, and nothing is changed.
 const LEAST_SIZE: f64 = 8.0;
@@ -24,10 +23,6 @@ const SHORTEST_INNER_LOOP: i128 = 4;
 const SHORTEST_RAGGED_LOOP: i128 = 24;
 /// If it loads a row that was stored just before, enough for those stores to have reached the cache.
 const SHORTEST_RELOADED_ROW: i128 = 48;
-/// The trip counts of a loop over the coordinates of a point.
-const SHORT_TRIPS: [i128; 3] = [2, 3, 4];
-/// The most instructions in a nest that is copied for each of those.
-const MAX_SHORT_NEST: usize = 32;
 
 impl Planner<'_> {
     /// The conditions under which the draft is worth running in place of the original.
@@ -80,32 +75,6 @@ impl Planner<'_> {
             .into_iter()
             .chain(work_threshold(nest, deepest, size))
             .collect())
-    }
-
-    /// For each short trip count of the innermost loop, a polynomial that is zero just then.
-    ///
-    /// A routine for any size is often called for two to four dimensions. No new order pays then, and
-    /// the fallback runs slower in a larger function. With a constant count, LLVM unrolls the loop away.
-    pub fn short_cases(&self) -> Vec<Poly> {
-        let Nest { roots, loops, statements, facts, .. } = self.nest;
-        let is_one_nest = self.scene.loops.top_level() == roots
-            && loops.len() > 1
-            && statements.iter().any(|it| it.domain.depth() == loops.len());
-        let is_small =
-            statements.iter().map(|statement| statement.insts.len()).sum::<usize>() <= MAX_SHORT_NEST;
-        let trips = loops[loops.len() - 1].trip_count();
-        let is_parameter =
-            trips.is_invariant() && matches!(trips.variable_terms(), [(it, 1)] if it.degree() == 1);
-        if !self.policy.may_specialise
-            || !is_one_nest
-            || !is_small
-            || !is_parameter
-            || !facts.hoisted.is_empty()
-        {
-            return Vec::new();
-        }
-        let cases = SHORT_TRIPS.into_iter().map(|count| &trips - count);
-        cases.filter(|case| facts.emptiness([case], []) != Emptiness::Empty).collect()
     }
 }
 

@@ -63,10 +63,11 @@ impl Planner<'_> {
 pub(super) fn pins_in_order(schedule: &Schedule) -> Vec<Poly> {
     let distance = |path: &Path| {
         let band = schedule.band(path);
-        let pins = band.leaves().filter(|leaf| leaf.on(band.axis).direction == 0);
-        let mut positions = pins.map(|leaf| leaf.along_axes(&leaf.on(band.axis).offset));
-        let first = positions.next()?;
-        Some(positions.last()? - first).filter(Poly::is_invariant)
+        let position = |leaf: &Leaf| {
+            let pin = Some(leaf.on(band.axis)).filter(|placement| placement.direction == 0)?;
+            Some(leaf.along_axes(&pin.offset))
+        };
+        Some(position(band.leaves().last()?)? - position(band.first_leaf())?).filter(Poly::is_invariant)
     };
     schedule.band_paths().iter().filter_map(distance).collect()
 }

@@ -36,7 +36,7 @@ use crate::presburger::Emptiness;
 /// The most pairs of arrays that one run-time test compares.
 pub const MAX_OVERLAP_TESTS: usize = 64;
 /// How many integer tests one region gets. After these, only what has been proved already is legal.
-const MAX_QUESTIONS: usize = 50_000;
+const MAX_QUESTIONS: usize = 10_000;
 
 /// A statement, and one of its accesses.
 pub type AccessId = (usize, usize);
