@@ -284,7 +284,7 @@ pub struct Table {
     pub base: Value,
     pub stride: i128,
     pub field: i128,
-    /// The least of these is the least index that the nest reads, and it is sure to read that.
+    /// The least of these is the least index that the nest reads, if its assumptions hold.
     pub firsts: Vec<Poly>,
     /// The same for minus the greatest.
     pub negated_lasts: Vec<Poly>,

@@ -12,6 +12,8 @@ use crate::nest::poly::Poly;
 
 /// How many `getelementptr`s may lie between a row pointer and an access.
 const MAX_STEPS: usize = 4;
+/// How many slots the test may go through between two that the region reads.
+const MAX_GAP: i128 = 8;
 
 impl Lifter<'_> {
     /// The form of an address that is an offset from a row pointer, which is then its base.
@@ -50,7 +52,8 @@ impl Lifter<'_> {
         let field = offset.constant_term().rem_euclid(stride);
         let index = Some(offset - field).filter(|rest| rest.content() % stride == 0)?.floor_div(stride);
         let is_current = index.vars().all(|var| !var.is_counter() || domain.has(var));
-        (is_current && index.is_affine() && self.is_invariant(base)).then_some(())?;
+        let has_no_gaps = index.is_affine() && own.counters().all(|counter| index.slope(counter).abs() <= 1);
+        (is_current && has_no_gaps && self.is_invariant(base)).then_some(())?;
         let (first, negated_last) = (self.reached_least(&index, &own)?, self.reached_least(&-&index, &own)?);
 
         let known = self.tables.iter().position(|it| (it.base, it.stride, it.field) == (base, stride, field));
@@ -60,6 +63,10 @@ impl Lifter<'_> {
             self.tables.len() - 1
         });
         let table = &mut self.tables[number];
+        // The test goes through one range of slots, so it must join what is there.
+        if !is_near(&first, &table.firsts) && !is_near(&negated_last, &table.negated_lasts) {
+            return None;
+        }
         keep_least(&mut table.firsts, first);
         keep_least(&mut table.negated_lasts, negated_last);
         Some((table.name, Row { pointer, index, column }))
@@ -80,4 +87,9 @@ impl Lifter<'_> {
                 .then_some(least)
         })
     }
+}
+
+fn is_near(end: &Poly, ends: &[Poly]) -> bool {
+    ends.is_empty()
+        || ends.iter().any(|other| end.distance_from(other).is_some_and(|gap| gap.abs() <= MAX_GAP))
 }

@@ -177,18 +177,17 @@ impl Planner<'_> {
     fn legal_alignments(&self, schedule: &Schedule, pair: Pair) -> Result<Vec<Alignment>, Refusal> {
         let [(first_start, first_end), (second_start, second_end)] =
             pair.bands(schedule).map(|band| self.ends_of(band));
-        // The two triangles of a square have no iterations to share.
-        let slide_alike =
-            (&first_start - &second_start).is_invariant() || (&first_end - &second_end).is_invariant();
-        if !slide_alike && !self.policy.forced {
+        // With one end in common, no idle iterations lie between them. The two triangles of a square have none.
+        let anchor =
+            [&first_start - &second_start, &first_end - &second_end].into_iter().find(Poly::is_invariant);
+        if anchor.is_none() && !self.policy.forced {
             return Err(Refusal::Unprofitable);
         }
         let (mut legal, mut refusal) = (Vec::new(), None);
-        let by_start = Some(&first_start - &second_start).filter(Poly::is_invariant);
-        let is_near = by_start.as_ref().is_none_or(|shift| {
+        let is_near = anchor.as_ref().is_none_or(|shift| {
             shift.as_constant().is_some_and(|shift| shift != 0 && shift.abs() <= MAX_SHIFT)
         });
-        let forwards = by_start
+        let forwards = anchor
             .into_iter()
             .chain(is_near.then_some(Poly::ZERO))
             .map(|shift| Alignment { reversed: false, shift });

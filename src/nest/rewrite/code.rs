@@ -19,9 +19,9 @@ pub enum Code {
 
 pub struct LoopCode {
     pub var: Var,
-    /// The loop starts at the first value that meets the bounds of one of these.
+    /// The loop starts at the first value that meets the bounds of one of these whose guards hold.
     pub lower: Vec<Side>,
-    /// It ends after the last value that meets the bounds of one of these.
+    /// It ends after the last value that meets the bounds of one of these whose guards hold.
     pub upper: Vec<Side>,
     /// Right for any iteration.
     pub general: Body,

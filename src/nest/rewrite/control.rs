@@ -1,6 +1,6 @@
 //! The new loops and guards, as blocks. Each loop is rotated and counts up in an `i64`.
 
-use super::code::{Body, Code, LoopCode};
+use super::code::{Body, Code, LoopCode, Side};
 use super::emitter::Emitter;
 use crate::ir::{Block, Flags, Intrinsic, Md, Opcode, Predicate, Type, Value};
 use crate::nest::hints::{merged_id, short_loop_id};
@@ -76,18 +76,23 @@ impl Emitter<'_> {
             [(&lp.lower, SMax), (&lp.upper, SMin)].map(|(sides, tightest)| {
                 sides.iter().map(|side| self.tightest(tightest, side.bounds.iter(), lp.var, &[])).collect()
             });
-        let hull = [self.extremum(SMin, &starts), self.extremum(SMax, &ends)];
-        [(&lp.lower, starts, SMin, 0), (&lp.upper, ends, SMax, 1)].map(|(sides, mut values, loosest, own)| {
-            if sides.iter().all(|side| side.guards.is_empty()) {
-                return hull[own];
-            }
-            for (side, value) in sides.iter().zip(&mut values) {
-                if let Some(runs) = self.all_hold(side.guards.iter()) {
-                    *value = self.builder().select(runs, *value, hull[1 - own]);
-                }
-            }
-            self.extremum(loosest, &values)
-        })
+        let last_end = self.extremum(SMax, &ends);
+        let starts = self.where_running(&lp.lower, starts, last_end);
+        let start = self.extremum(SMin, &starts);
+        if lp.upper.iter().all(|side| side.guards.is_empty()) {
+            return [start, last_end];
+        }
+        let ends = self.where_running(&lp.upper, ends, start);
+        [start, self.extremum(SMax, &ends)]
+    }
+
+    /// The value of each side whose guards hold, and `idle` for any other.
+    fn where_running(&mut self, sides: &[Side], values: Vec<Value>, idle: Value) -> Vec<Value> {
+        let choose = |(side, value): (&Side, Value)| match self.all_hold(side.guards.iter()) {
+            Some(runs) => self.builder().select(runs, value, idle),
+            None => value,
+        };
+        sides.iter().zip(values).map(choose).collect()
     }
 
     /// Runs `body` from `start` while the variable is below `end`, and returns where it stopped.
