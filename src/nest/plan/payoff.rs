@@ -5,6 +5,7 @@ use super::{Draft, Planner, TOLERANCE};
 use crate::nest::hints::Transformation;
 use crate::nest::model::Nest;
 use crate::nest::poly::Poly;
+use crate::nest::price::CostModel;
 use crate::nest::refusal::Refusal;
 use crate::nest::schedule::{Kind, Leaf, Located, Schedule};
 
@@ -21,6 +22,8 @@ const SHORTEST_NEW_INNER_LOOP: i128 = 8;
 const SHORTEST_INNER_LOOP: i128 = 4;
 /// If copies start and end at different iterations of it, enough to outweigh those.
 const SHORTEST_RAGGED_LOOP: i128 = 24;
+/// If it is a jammed recurrence along rows, too long for the processor to overlap two rows unaided.
+const SHORTEST_JAMMED_SWEEP: i128 = 24;
 /// If it loads a row that was stored just before, enough for those stores to have reached the cache.
 const SHORTEST_RELOADED_ROW: i128 = 48;
 
@@ -71,7 +74,7 @@ impl Planner<'_> {
         let located = draft.schedule.located();
         let unpinned = located.iter().filter(|at| !at.leaf.is_pinned());
         let deepest = unpinned.max_by_key(|at| at.leaf.placements.len()).expect("a loop has a statement");
-        Ok(inner_loop_threshold(nest, deepest)
+        Ok(inner_loop_threshold(nest, &self.model, deepest)
             .into_iter()
             .chain(work_threshold(nest, deepest, size))
             .collect())
@@ -85,16 +88,21 @@ fn most_trips<'a>(nest: &'a Nest, at: &Located) -> impl Iterator<Item = Option<P
 }
 
 /// One comparison, which sends most small cases away before anything else is computed.
-fn inner_loop_threshold(nest: &Nest, at: &Located) -> Option<Poly> {
+fn inner_loop_threshold(nest: &Nest, model: &CostModel, at: &Located) -> Option<Poly> {
     let innermost = at.bands.iter().rfind(|band| band.kind == Kind::Points)?;
     let level = at.leaf.level_of(innermost.axis).filter(|_| at.leaf.placements.len() > 1)?;
     let row = at.leaf.placements[level.saturating_sub(1)].axis;
     let rows = at.bands.iter().rfind(|band| band.axis == row && level > 0);
     let lags =
         |leaf: &Leaf| leaf.on(row).offset != at.leaf.on(row).offset || !leaf.on(row).offset.is_invariant();
+    let mut written = nest.statements[at.leaf.statement].written_places();
+    let is_jammed_sweep = at.bands.iter().any(|band| band.kind == Kind::Unrolled)
+        && written.any(|place| place.offset.mentions(at.leaf.placements[level].counter))
+        && !model.vectorises(innermost.axis, &innermost.body);
     let shortest = match () {
         () if rows.is_some_and(|rows| rows.leaves().any(lags)) => SHORTEST_RELOADED_ROW,
         () if innermost.is_ragged() => SHORTEST_RAGGED_LOOP,
+        () if is_jammed_sweep => SHORTEST_JAMMED_SWEEP,
         () if level + 1 < at.leaf.placements.len() => SHORTEST_NEW_INNER_LOOP,
         () => SHORTEST_INNER_LOOP,
     };
