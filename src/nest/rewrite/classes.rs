@@ -3,7 +3,7 @@
 //! LLVM cannot tell two rows apart when their length is a variable, and would neither hoist,
 //! forward nor vectorise across them. The prover can, and its answers become alias scopes.
 
-use super::code::{AccessClass, Body, Code, Instance, in_new_loops};
+use super::code::{Body, Code, Instance, in_new_loops};
 use crate::ir::Value;
 use crate::nest::domain::conjoin;
 use crate::nest::model::Nest;
@@ -38,9 +38,9 @@ impl Classifier<'_, '_> {
                 Code::Run(_) => {}
                 Code::If(_, body) => self.visit(body),
                 Code::Loop(lp) => {
-                    self.visit_body(&mut lp.general, lp.var, &[], lp.is_scalar_jam);
+                    self.visit_body(&mut lp.general, lp.var, &[]);
                     if let Some(steady) = &mut lp.steady {
-                        self.visit_body(&mut steady.body, lp.var, &steady.constraints, lp.is_scalar_jam);
+                        self.visit_body(&mut steady.body, lp.var, &steady.constraints);
                     }
                 }
             }
@@ -48,7 +48,7 @@ impl Classifier<'_, '_> {
     }
 
     /// `bounds` hold in each iteration that runs this body.
-    fn visit_body(&mut self, body: &mut Body, var: Var, bounds: &[Poly], is_scalar_jam: bool) {
+    fn visit_body(&mut self, body: &mut Body, var: Var, bounds: &[Poly]) {
         if !body.code.iter().all(|code| matches!(code, Code::Run(_))) {
             return self.visit(&mut body.code);
         }
@@ -58,19 +58,15 @@ impl Classifier<'_, '_> {
                 instance.classes = self.classify(instance, &mut classes);
             }
         }
-        let blank = |class| AccessClass {
-            apart: Vec::new(),
-            tempts_gather: is_scalar_jam && is_one_of_many_rows(class, &classes, var),
-        };
-        body.classes = classes.iter().map(blank).collect();
+        body.apart = vec![Vec::new(); classes.len()];
         for (second, other) in classes.iter().enumerate() {
             for (first, one) in classes[..second].iter().enumerate() {
                 if one.base == other.base
                     && (one.writes || other.writes)
                     && self.are_apart(one, other, var, bounds)
                 {
-                    body.classes[first].apart.push(second);
-                    body.classes[second].apart.push(first);
+                    body.apart[first].push(second);
+                    body.apart[second].push(first);
                 }
             }
         }
@@ -135,14 +131,4 @@ impl Classifier<'_, '_> {
         }
         true
     }
-}
-
-/// Whether the loop reads along several rows of an array, and writes along none, and this is one.
-fn is_one_of_many_rows(class: &Class, classes: &[Class], var: Var) -> bool {
-    let rows = || classes.iter().filter(|other| other.base == class.base && other.offset.mentions(var));
-    let is_neighbour =
-        |other: &Class| other.offset.distance_from(&class.offset).map(i128::abs) == class.size.as_constant();
-    class.offset.mentions(var)
-        && rows().count() > 2
-        && !rows().any(|other| other.writes || is_neighbour(other))
 }

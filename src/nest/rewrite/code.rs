@@ -27,8 +27,6 @@ pub struct LoopCode {
     pub general: Body,
     /// Right, and faster, for those that meet its constraints.
     pub steady: Option<Steady>,
-    /// Whether it is an innermost loop that is jammed into, and cannot be vectorised.
-    pub is_scalar_jam: bool,
     /// The counters of the source that it runs.
     pub counters: Vec<Var>,
 }
@@ -53,16 +51,8 @@ pub struct Steady {
 pub struct Body {
     pub step: u32,
     pub code: Vec<Code>,
-    /// The accesses of an innermost loop, by address.
-    pub classes: Vec<AccessClass>,
-}
-
-#[derive(Clone, Default)]
-pub struct AccessClass {
-    /// The classes that it never meets in one run of the loop.
-    pub apart: Vec<usize>,
-    /// Whether LLVM might make it part of a gather, which takes longer than single loads.
-    pub tempts_gather: bool,
+    /// For each class of accesses in an innermost loop, those that it never meets in one run of it.
+    pub apart: Vec<Vec<usize>>,
 }
 
 pub struct Instance {
@@ -72,7 +62,7 @@ pub struct Instance {
     /// For each placement, where in its tile and in its jam this instance is.
     pub in_tile: Vec<Poly>,
     pub in_jam: SmallVec<[u32; 8]>,
-    /// The class in [`Body::classes`] of each of the statement's accesses, and then of each variable.
+    /// The class in [`Body::apart`] of each of the statement's accesses, and then of each variable.
     pub classes: Vec<Option<usize>>,
 }
 

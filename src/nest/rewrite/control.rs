@@ -110,7 +110,7 @@ impl Emitter<'_> {
             }
         }
         let preheader = self.block;
-        self.enter_body(&body.classes);
+        self.declare_loop_scopes(&body.apart);
         let header = self.new_block("nest.loop");
         self.builder().jump(header);
         self.block = header;
@@ -122,7 +122,7 @@ impl Emitter<'_> {
             emitter.emit_code(&body.code);
             emitter.loop_vars.pop();
         });
-        self.enter_body(&[]);
+        self.declare_loop_scopes(&[]);
 
         let (latch, step) = (self.block, self.cx.int(Type::I64, body.step.into()));
         let mut builder = self.builder();

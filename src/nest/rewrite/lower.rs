@@ -9,7 +9,6 @@ use super::code::{Body, Code, Instance, LoopCode, Side, Steady, is_expressible};
 use crate::nest::domain::conjoin;
 use crate::nest::model::Nest;
 use crate::nest::poly::{Poly, Var};
-use crate::nest::price::CostModel;
 use crate::nest::refusal::Refusal;
 use crate::nest::schedule::{Band, Kind, Leaf, Node, Schedule};
 use crate::presburger::Emptiness;
@@ -17,11 +16,11 @@ use crate::presburger::Emptiness;
 /// A shadow that needs more constraints than this is left larger, which only costs idle iterations.
 const MAX_CONSTRAINTS: usize = 24;
 
-pub fn lower(nest: &Nest, model: &CostModel, schedule: &Schedule) -> Result<Vec<Code>, Refusal> {
+pub fn lower(nest: &Nest, schedule: &Schedule) -> Result<Vec<Code>, Refusal> {
     if !nest.final_insts.iter().all(|&inst| is_expressible(nest, None, inst)) {
         return Err(Refusal::Overflow);
     }
-    Lowering { nest, model, known: Vec::new(), bound: Vec::new(), tiles: Vec::new(), copies: Vec::new() }
+    Lowering { nest, known: Vec::new(), bound: Vec::new(), tiles: Vec::new(), copies: Vec::new() }
         .nodes(&schedule.0)
 }
 
@@ -29,7 +28,6 @@ pub fn lower(nest: &Nest, model: &CostModel, schedule: &Schedule) -> Result<Vec<
 #[derive(Clone)]
 struct Lowering<'a> {
     nest: &'a Nest,
-    model: &'a CostModel<'a>,
     known: Vec<Poly>,
     /// The variables of the loops around.
     bound: Vec<Var>,
@@ -100,9 +98,6 @@ impl Lowering<'_> {
             upper: side(-1)?,
             general: Body::of(1, Vec::new()),
             steady: None,
-            is_scalar_jam: band.height() == 1
-                && self.copies.iter().any(|entry| entry.1.len() > 1)
-                && !self.model.vectorises(axis, &band.body),
             counters: band.counters(),
         };
         let guards = common.iter().filter(|constraint| !constraint.mentions(axis)).cloned().collect();
@@ -304,7 +299,7 @@ impl Lowering<'_> {
 
 impl Body {
     fn of(step: u32, code: Vec<Code>) -> Self {
-        Self { step, code, classes: Vec::new() }
+        Self { step, code, apart: Vec::new() }
     }
 }
 

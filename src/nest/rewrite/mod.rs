@@ -62,13 +62,13 @@ impl Blueprint {
     pub fn new(
         scene: &Scene,
         nest: &Nest,
-        Planner { prover, model, .. }: &Planner,
+        Planner { prover, .. }: &Planner,
         schedule: &Schedule,
         thresholds: Vec<Poly>,
     ) -> Result<Self, Refusal> {
         let needs = prover.prove(schedule)?;
         let layouts = layouts(scene.cx, nest, schedule)?;
-        let code = lower::lower(nest, model, schedule)?;
+        let code = lower::lower(nest, schedule)?;
         let mut facts = nest.facts.clone();
         needs.conditions.iter().for_each(|condition| facts.assume(condition.clone()));
         bound_parameters(&mut facts, nest, &code)?;

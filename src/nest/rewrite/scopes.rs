@@ -4,12 +4,8 @@
 //! after inlining.
 
 use super::Blueprint;
-use super::code::AccessClass;
 use super::emitter::Emitter;
-use crate::ir::{
-    Attachments, AttrList, ConstKind, Detail, GlobalData, Inst, Md, MdOperand, MemoryAccess, Ordering, Type,
-    Value,
-};
+use crate::ir::{Attachments, AttrList, ConstKind, GlobalData, Inst, Md, MdOperand, Type, Value};
 use crate::nest::storage::is_array;
 
 /// An access's own scope, and the scopes of those that it never meets.
@@ -25,8 +21,8 @@ pub(super) struct Scopes {
     program: Option<Md>,
     /// By base, for the whole region.
     arrays: Vec<(Value, Membership)>,
-    /// By class, for the innermost loop that is being built, and whether the class tempts a gather.
-    classes: Vec<(Option<Membership>, bool)>,
+    /// By class, for the innermost loop that is being built.
+    classes: Vec<Option<Membership>>,
 }
 
 impl Emitter<'_> {
@@ -47,28 +43,8 @@ impl Emitter<'_> {
         self.scopes.arrays = bases.into_iter().zip(memberships.into_iter().flatten()).collect();
     }
 
-    pub fn enter_body(&mut self, classes: &[AccessClass]) {
-        let memberships = self.declare(&classes.iter().map(|class| class.apart.clone()).collect::<Vec<_>>());
-        self.scopes.classes =
-            memberships.into_iter().zip(classes.iter().map(|class| class.tempts_gather)).collect();
-    }
-
-    /// LLVM's SLP vectoriser would gather the rows of a jammed sum, which halves its speed. It leaves
-    /// an `unordered` load alone, and that is the same machine instruction as a plain one.
-    pub fn keep_from_gather(&mut self, load: Inst, class: usize) {
-        let (cx, data) = (self.cx, self.func[load]);
-        let Some(access) =
-            data.memory_access().filter(|_| self.scopes.classes.get(class).is_some_and(|it| it.1))
-        else {
-            return;
-        };
-        let is_word = [Type::FLOAT, Type::DOUBLE, Type::I32, Type::I64].contains(&data.ty);
-        let fits_register =
-            |bytes| bytes <= access.align.bytes() && 8 * bytes <= cx.data_layout.pointer_bits(0).into();
-        if is_word && cx.store_size(data.ty).is_some_and(fits_register) {
-            self.func.data_mut(load).detail =
-                Detail::Memory(MemoryAccess { ordering: Some(Ordering::Unordered), ..access });
-        }
+    pub fn declare_loop_scopes(&mut self, apart: &[Vec<usize>]) {
+        self.scopes.classes = self.declare(apart);
     }
 
     /// One scope for each list that is not empty, in a new domain.
@@ -121,7 +97,7 @@ impl Emitter<'_> {
         let (cx, scopes) = (self.cx, &self.scopes);
         let of_array = scopes.arrays.iter().find(|entry| entry.0 == base).map(|entry| &entry.1);
         let memberships =
-            of_array.into_iter().chain(class.and_then(|class| scopes.classes.get(class)?.0.as_ref()));
+            of_array.into_iter().chain(class.and_then(|class| scopes.classes.get(class)?.as_ref()));
         let own: Vec<Md> =
             memberships.clone().map(|membership| membership.own).chain(scopes.program).collect();
         let apart: Vec<Md> = memberships.flat_map(|membership| membership.apart.iter().copied()).collect();

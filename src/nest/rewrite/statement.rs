@@ -146,7 +146,6 @@ impl Copier<'_, '_> {
             let index = statement.accesses.iter().position(|access| access.inst == original);
             let class = index.and_then(|index| *instance.classes.get(index)?);
             self.emitter.add_scopes(copy, place.base, class);
-            class.into_iter().for_each(|class| self.emitter.keep_from_gather(copy, class));
         }
     }
 
